@@ -1,0 +1,1 @@
+//! Makes and builds guest projects in each supported language.

@@ -1,0 +1,1 @@
+//! Loads and calls WebAssembly guests under limits.

@@ -1,0 +1,1 @@
+//! Plays Terraform against a guest, in the provider's own sandbox.

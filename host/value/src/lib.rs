@@ -1,0 +1,1 @@
+//! Terraform's types, values and schemas, with their MessagePack and JSON forms.
