@@ -1,0 +1,5 @@
+//! Write a tfwasm guest in Rust.
+
+mod stream;
+
+pub use stream::Stream;
