@@ -1,1 +1,16 @@
 //! Makes and builds guest projects in each supported language.
+//!
+//! A project is a folder with a `tfwasm.toml`. The SDK and every intermediate file go to its
+//! ignored folder `.tfwasm`, and the component to `NAME.wasm`.
+
+mod build;
+mod component;
+mod embedded;
+mod error;
+mod files;
+mod languages;
+mod project;
+
+pub use error::{Error, Result};
+pub use languages::Language;
+pub use project::{Project, create};

@@ -1,0 +1,80 @@
+//! Rust: cargo builds a `cdylib`, which needs no WASI.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use serde::Deserialize;
+
+use crate::build::{Build, Tool};
+use crate::component::{self, Adapter};
+use crate::{Error, Result, files};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+const CARGO: Tool = Tool {
+    program: "cargo",
+    install: "curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- --target wasm32-unknown-unknown",
+};
+
+const RUSTC: Tool = Tool {
+    program: "rustc",
+    ..CARGO
+};
+
+/// The line of cargo's JSON output that announces a compiled crate.
+#[derive(Deserialize)]
+struct Artifact {
+    manifest_path: PathBuf,
+    filenames: Vec<PathBuf>,
+}
+
+pub(super) fn build(build: &Build) -> Result<Vec<u8>> {
+    let manifest = build.dir.join(build.source(&["Cargo.toml"], "Cargo.toml")?);
+    let mut cargo = build.command(&CARGO)?;
+    check_target(build)?;
+
+    (build.progress)(&format!("Compiling {} with cargo", build.name));
+    let target_dir = match env::var_os("CARGO_TARGET_DIR").filter(|dir| !dir.is_empty()) {
+        // A relative one is meant from our folder, and cargo runs in the project's.
+        Some(dir) => std::path::absolute(&dir).map_err(Error::io("find", Path::new(&dir)))?,
+        None => build.scratch.join("target"),
+    };
+    cargo
+        .args(["build", "--release", "--lib", "--target", TARGET])
+        .arg("--message-format=json-render-diagnostics")
+        .env("CARGO_TARGET_DIR", target_dir);
+    let messages = build.run_showing(&mut cargo, |_json| "")?;
+
+    let module = find_module(&messages, &manifest).ok_or_else(|| {
+        Error::Build(format!(
+            "cargo built no WebAssembly module. Add `crate-type = [\"cdylib\"]` under `[lib]` in {}.",
+            manifest.display()
+        ))
+    })?;
+    component::wrap(&files::read(&module)?, Adapter::None)
+}
+
+fn check_target(build: &Build) -> Result<()> {
+    // Without rustc on PATH, cargo has its own way to find one and its own message.
+    let (None, Ok(mut rustc)) = (env::var_os("RUSTC"), build.command(&RUSTC)) else {
+        return Ok(());
+    };
+    let library = build.run(rustc.args(["--print", "target-libdir", "--target", TARGET]))?;
+    if Path::new(library.trim_end()).is_dir() {
+        return Ok(());
+    }
+    Err(Error::MissingTool {
+        tool: "Rust's wasm32-unknown-unknown target",
+        install: "rustup target add wasm32-unknown-unknown",
+    })
+}
+
+/// A dependency may be a `cdylib` too, so only the project's own artifact counts.
+fn find_module(messages: &str, manifest: &Path) -> Option<PathBuf> {
+    let manifest = fs::canonicalize(manifest).ok()?;
+    (messages.lines())
+        .filter_map(|line| serde_json::from_str::<Artifact>(line).ok())
+        .filter(|artifact| fs::canonicalize(&artifact.manifest_path).is_ok_and(|p| p == manifest))
+        .flat_map(|artifact| artifact.filenames)
+        .find(|file| file.extension().is_some_and(|ending| ending == "wasm"))
+}

@@ -1,0 +1,171 @@
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::build::Build;
+use crate::{Error, Language, Result, embedded, files};
+
+const MANIFEST: &str = "tfwasm.toml";
+const WORK_FOLDER: &str = ".tfwasm";
+const PLACEHOLDER: &str = "__NAME__";
+
+/// A folder with the source of one guest.
+#[derive(Debug, Clone)]
+pub struct Project {
+    dir: PathBuf,
+    name: String,
+    language: Language,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Manifest {
+    name: String,
+    language: String,
+}
+
+/// Makes the project `parent/name` from the language's template. A failure leaves nothing behind.
+pub fn create(parent: &Path, name: &str, language: Language) -> Result<Project> {
+    check_name(name)?;
+    let dir = absolute(&parent.join(name))?;
+    let is_new = match fs::create_dir(&dir) {
+        Ok(()) => true,
+        Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+            return Err(Error::io("make", &dir)(error));
+        }
+        Err(_) if fs::read_dir(&dir).is_ok_and(|mut entries| entries.next().is_none()) => false,
+        Err(_) => return Err(Error::Occupied(dir)),
+    };
+    let project = Project {
+        dir,
+        name: name.to_owned(),
+        language,
+    };
+    let written = project.write_template().and_then(|()| project.write_sdk());
+    if written.is_err() {
+        // The first error is the one to report.
+        let _ = files::prune(&project.dir, &|_| false);
+        if is_new {
+            let _ = fs::remove_dir(&project.dir);
+        }
+    }
+    written.map(|()| project)
+}
+
+impl Project {
+    /// Reads the `tfwasm.toml` in `dir`.
+    pub fn open(dir: impl AsRef<Path>) -> Result<Self> {
+        let dir = absolute(dir.as_ref())?;
+        let path = dir.join(MANIFEST);
+        let invalid = |problem: &dyn ToString| Error::InvalidManifest {
+            path: path.clone(),
+            problem: problem.to_string().trim_end().to_owned(),
+        };
+        let text = fs::read_to_string(&path).map_err(|error| match error.kind() {
+            ErrorKind::NotFound | ErrorKind::NotADirectory => Error::NotAProject(dir.clone()),
+            ErrorKind::InvalidData => invalid(&"it is not UTF-8 text. Save it as UTF-8."),
+            _ => Error::io("read", &path)(error),
+        })?;
+        let Manifest { name, language } =
+            toml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| invalid(&error))?;
+        check_name(&name).map_err(|error| invalid(&error))?;
+        let language = language.parse().map_err(|error| invalid(&error))?;
+        Ok(Self {
+            dir,
+            name,
+            language,
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn language(&self) -> Language {
+        self.language
+    }
+
+    /// The project's folder, as an absolute path.
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// Where `build` writes the component.
+    pub fn component_path(&self) -> PathBuf {
+        self.dir.join(format!("{}.wasm", self.name))
+    }
+
+    /// Runs the language's tools, and tells `progress` of each step as it starts.
+    /// A failure leaves the previous component in place.
+    pub fn build(&self, progress: &dyn Fn(&str)) -> Result<PathBuf> {
+        let scratch = self.work("build");
+        fs::create_dir_all(&scratch).map_err(Error::io("make", &scratch))?;
+        let _lock = self.lock(progress)?;
+        self.write_sdk()?;
+        let component = self.language.build(&Build {
+            name: &self.name,
+            dir: &self.dir,
+            sdk: self.work("sdk"),
+            wit: self.work("wit"),
+            scratch,
+            progress,
+        })?;
+
+        let (staged, path) = (self.work("staged.wasm"), self.component_path());
+        files::write(&staged, component)?;
+        fs::rename(&staged, &path).map_err(Error::io("write", &path))?;
+        Ok(path)
+    }
+
+    fn work(&self, name: &str) -> PathBuf {
+        self.dir.join(WORK_FOLDER).join(name)
+    }
+
+    /// Two builds at once would share their intermediate files.
+    fn lock(&self, progress: &dyn Fn(&str)) -> Result<File> {
+        let path = self.work("lock");
+        let file = File::create(&path).map_err(Error::io("write", &path))?;
+        if let Err(fs::TryLockError::WouldBlock) = file.try_lock() {
+            progress("Waiting for another build of this project");
+            file.lock().map_err(Error::io("lock", &path))?;
+        }
+        Ok(file)
+    }
+
+    fn write_sdk(&self) -> Result<()> {
+        let sdk = embedded::folder(&format!("guests/sdk/{}", self.language));
+        files::mirror(&self.work("sdk"), &sdk)?;
+        files::mirror(&self.work("wit"), &embedded::folder("wit"))
+    }
+
+    fn write_template(&self) -> Result<()> {
+        for (stored, contents) in embedded::folder(&format!("guests/templates/{}", self.language)) {
+            // The ending keeps tools from taking a template for a project.
+            let name = match stored.strip_suffix(".in").unwrap_or(stored) {
+                "gitignore" => ".gitignore",
+                name => name,
+            };
+            let text = String::from_utf8_lossy(contents).replace(PLACEHOLDER, &self.name);
+            files::write(&self.dir.join(name), text)?;
+        }
+        Ok(())
+    }
+}
+
+fn absolute(path: &Path) -> Result<PathBuf> {
+    // Joining makes the empty path mean the current folder.
+    std::path::absolute(Path::new(".").join(path)).map_err(Error::io("find", path))
+}
+
+fn check_name(name: &str) -> Result<()> {
+    let is_word = |word: &str| {
+        !word.is_empty() && (word.bytes()).all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
+    };
+    if name.starts_with(|c: char| c.is_ascii_lowercase()) && name.split('-').all(is_word) {
+        Ok(())
+    } else {
+        Err(Error::InvalidName(name.to_owned()))
+    }
+}
