@@ -1,0 +1,56 @@
+//! Runs the `tfwasm` executable under real Terraform and OpenTofu.
+//!
+//! ```ignore
+//! each_cli!(a_pet_is_created);
+//!
+//! fn a_pet_is_created(cli: &Cli) {
+//!     let workspace = cli.workspace(r#"resource "random_pet" "a" {}"#);
+//!     assert_eq!(workspace.plan().change("random_pet.a").action, Action::Create);
+//!     assert!(workspace.apply().text("random_pet.a", "id").contains('-'));
+//!     workspace.assert_settled();
+//! }
+//! ```
+
+// Several test binaries share this module, and each uses a part of it.
+#![allow(dead_code, unused_imports, unused_macros)]
+
+mod plan;
+mod run;
+mod state;
+mod tools;
+mod workspace;
+
+pub use plan::{Action, Change, Plan};
+pub use run::{Diagnostic, Run};
+pub use state::State;
+pub use tools::{Cli, hashicorp_plugins, install, random_plugins, repository, tfwasm};
+pub use workspace::Workspace;
+
+/// The source address of the random guest.
+pub const TFWASM_RANDOM: &str = "terraform.local/tfwasm/random";
+/// The source address of the provider that it replaces. OpenTofu needs the host spelt out.
+pub const HASHICORP_RANDOM: &str = "registry.terraform.io/hashicorp/random";
+
+/// Makes the tests `SCENARIO::terraform` and `SCENARIO::tofu` of each `fn SCENARIO(cli: &Cli)`.
+///
+/// A leading list names other constructors of [`Cli`]:
+/// `each_cli!([terraform_1_3, terraform_1_5] scenario)`.
+macro_rules! each_cli {
+    (@scenario [$($cli:ident),+] $scenario:ident) => {
+        mod $scenario {
+            $(
+                #[test]
+                fn $cli() {
+                    super::$scenario($crate::support::Cli::$cli());
+                }
+            )+
+        }
+    };
+    ($($scenario:ident),+ $(,)?) => {
+        $crate::support::each_cli!([terraform, tofu] $($scenario),+);
+    };
+    ($clis:tt $($scenario:ident),+ $(,)?) => {
+        $($crate::support::each_cli!(@scenario $clis $scenario);)+
+    };
+}
+pub(crate) use each_cli;
