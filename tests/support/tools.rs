@@ -167,9 +167,8 @@ fn remove_stale_entries(cache: &Path) {
 
 /// A path in a prefix of `scripts/setup`, unless its install was interrupted.
 fn pinned(prefix: &str, path: &str) -> Option<PathBuf> {
-    let tools = repository().join(".tools");
-    let interrupted = tools.join(format!("{prefix}.partial")).exists();
-    (!interrupted).then(|| tools.join(prefix).join(path))
+    let prefix = repository().join(".tools").join(prefix);
+    prefix.join("pins").exists().then(|| prefix.join(path))
 }
 
 fn locate(variable: &str, candidates: impl IntoIterator<Item = PathBuf>) -> PathBuf {

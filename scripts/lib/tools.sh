@@ -1,0 +1,185 @@
+# shellcheck shell=bash
+# Sourced by the scripts. Each `need_*` leaves a tool on PATH or in a TFWASM_* variable: the
+# caller's own where that will do, and otherwise a pinned one from conda-forge, kept in .tools/.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+tools=$root/.tools
+export CHECKPOINT_DISABLE=1
+
+# Paths in the caller's variables are relative to where the caller stands.
+for variable in CARGO_TARGET_DIR TFWASM_TERRAFORM TFWASM_TOFU TFWASM_TERRAFORM_1_3 \
+  TFWASM_TERRAFORM_1_5 TFWASM_HASHICORP_PLUGINS; do
+  value=${!variable:-}
+  if [[ -n $value && $value != /* && ($value == */* || -d $value || $variable == CARGO_*) ]]; then
+    export "$variable=$PWD/$value"
+  fi
+done
+# shellcheck disable=SC2034 # The scripts that source this file use it.
+target=${CARGO_TARGET_DIR:-$root/target}
+cd "$root" || exit
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+fail() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+
+# at_least MINIMUM COMMAND...: whether the command works and prints that version or a later one.
+at_least() {
+  local minimum=$1 printed
+  shift
+  printed=$("$@" 2>/dev/null </dev/null) || return 1
+  [[ $printed =~ [0-9]+(\.[0-9]+)+ ]] || return 1
+  printf '%s\n' "$minimum" "${BASH_REMATCH[0]}" | sort -C -t. -k1,1n -k2,2n -k3,3n
+}
+
+# fetch PREFIX ADVICE PIN...: makes .tools/PREFIX hold these conda, `pip:` and `npm:` packages.
+# The file `pins` is written last, so a prefix without it is an interrupted install.
+fetch() (
+  prefix=$tools/$1 advice=$2
+  shift 2
+  is_complete() { [[ -f $prefix/pins && $(<"$prefix/pins") == "$*" ]]; }
+  is_complete "$@" && return
+  command -v micromamba >/dev/null ||
+    fail "$advice
+Or install micromamba (https://mamba.readthedocs.io), and this script gets what it needs by itself."
+
+  mkdir -p "$tools"
+  if command -v flock >/dev/null; then
+    exec 9>"$tools/lock"
+    flock 9
+    is_complete "$@" && return
+  fi
+
+  say "Getting $* into ${prefix#"$root"/}"
+  conda=()
+  for pin in "$@"; do
+    [[ $pin == *:* ]] || conda+=("$pin")
+  done
+  rm -rf "$prefix"
+  micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
+    "${conda[@]}" >&2 || fail "micromamba could not get ${conda[*]}. $advice"
+  PATH=$prefix/bin:$PATH
+  for pin in "$@"; do
+    case $pin in
+      pip:*) python -m pip install --quiet --root-user-action=ignore "${pin#pip:}" >&2 ;;
+      npm:*) npm install --loglevel=error --no-fund --global --prefix "$prefix" "${pin#npm:}" >&2 ;;
+    esac || fail "could not get $pin. $advice"
+  done
+  printf '%s\n' "$*" >"$prefix/pins"
+)
+
+# need PROBE PREFIX ADVICE PIN...: unless the probe passes, puts the prefix first on PATH.
+need() {
+  local probe=$1 prefix=$2
+  shift
+  "$probe" && return
+  fetch "$@" || exit
+  export PATH=$tools/$prefix/bin:$PATH
+  "$probe" || fail "the tools in .tools/$prefix do not work. Remove that folder and try again."
+}
+
+# need_path VARIABLE PATH PREFIX ADVICE PIN...: unless it is set, points the variable into the prefix.
+need_path() {
+  local variable=$1 path=$2
+  shift 2
+  [[ -n ${!variable:-} ]] && return
+  fetch "$@" || exit
+  export "$variable=$tools/$1/$path"
+}
+
+has_rust() {
+  local libraries
+  at_least 1.95 rustc --version && at_least 1.95 cargo --version &&
+    libraries=$(rustc --print target-libdir --target wasm32-unknown-unknown 2>/dev/null) &&
+    compgen -G "$libraries/libstd-*.rlib" >/dev/null
+}
+
+has_rust_linters() {
+  has_rust && at_least 1 cargo fmt --version && at_least 0.1.95 cargo clippy --version
+}
+
+# need_rust [PROBE]
+need_rust() {
+  command -v cc >/dev/null || fail "Install a C compiler, such as gcc or clang: Rust needs \`cc\`."
+  need "${1:-has_rust}" env \
+    "Install Rust 1.95 or later (https://rustup.rs), and run: rustup target add wasm32-unknown-unknown" \
+    rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
+}
+
+# need_terraform MINIMUM
+need_terraform() {
+  if [[ -z ${TFWASM_TERRAFORM:-} ]] && at_least "$1" terraform version; then
+    TFWASM_TERRAFORM=$(command -v terraform)
+    export TFWASM_TERRAFORM
+  fi
+  need_path TFWASM_TERRAFORM bin/terraform terraform-1.15.5 \
+    "Install Terraform $1 or later, or name one in TFWASM_TERRAFORM." terraform=1.15.5
+}
+
+need_tofu() {
+  if [[ -z ${TFWASM_TOFU:-} ]] && at_least 1.11 tofu version; then
+    TFWASM_TOFU=$(command -v tofu)
+    export TFWASM_TOFU
+  fi
+  need_path TFWASM_TOFU bin/tofu opentofu-1.11.5 \
+    "Install OpenTofu 1.11 or later, or name one in TFWASM_TOFU." opentofu=1.11.5
+}
+
+# What the migration tests compare with.
+need_references() {
+  need_path TFWASM_TERRAFORM_1_3 bin/terraform terraform-1.3.9 \
+    "Download Terraform 1.3.9, and name it in TFWASM_TERRAFORM_1_3." terraform=1.3.9
+  need_path TFWASM_TERRAFORM_1_5 bin/terraform terraform-1.5.7 \
+    "Download Terraform 1.5.7, and name it in TFWASM_TERRAFORM_1_5." terraform=1.5.7
+  need_path TFWASM_HASHICORP_PLUGINS plugins terraform-provider-random-3.9.0 \
+    "Get hashicorp/random 3.9.0 with \`terraform providers mirror\`, and name that folder in TFWASM_HASHICORP_PLUGINS." \
+    terraform-provider-random=3.9.0
+}
+
+has_python() {
+  at_least 3.12 python3 --version && at_least 0.25.1 componentize-py --version &&
+    at_least 9 pytest --version && at_least 0.16 ruff --version && at_least 1.20 mypy --version
+}
+
+has_js() { at_least 22.18 node --version && at_least 10 npm --version && at_least 1.42 jco --version; }
+
+has_go() { at_least 1.26 go version; }
+
+has_c() { at_least 0.15 zig version; }
+
+# The tools that build and check guests in the languages other than Rust.
+need_guest_languages() {
+  need has_python python \
+    "Install Python 3.12 or later, and run: pip install componentize-py==0.25.1 mypy pytest ruff" \
+    python=3.14.8 pip mypy=1.20.0 pytest=9.1.1 ruff=0.16.9 pip:componentize-py==0.25.1
+  need has_js js \
+    "Install Node.js 22.18 or later, and run: npm install --global @bytecodealliance/jco@1.42.0" \
+    nodejs=24.16.0 npm:@bytecodealliance/jco@1.42.0
+  need has_go go "Install Go 1.26 or later (https://go.dev/dl)." go-nocgo=1.26.3
+  need has_c zig "Install Zig 0.15 (https://ziglang.org/download)." zig=0.15.2
+}
+
+need_test_tools() {
+  need_rust has_rust
+  need_terraform 1.15
+  need_tofu
+  need_references
+  need_guest_languages
+}
+
+has_cargo_deny() { at_least 0.19 cargo-deny --version; }
+
+has_shellcheck() { at_least 0.9 shellcheck --version; }
+
+has_clang_tools() { at_least 20 clang-format --version && at_least 20 clang-tidy --version; }
+
+need_lint_tools() {
+  need_rust has_rust_linters
+  need_terraform 1.15
+  need_guest_languages
+  need has_cargo_deny cargo-deny-0.19.0 "Run: cargo install --locked cargo-deny" cargo-deny=0.19.0
+  need has_shellcheck shellcheck-0.11.0 "Install ShellCheck 0.9 or later." shellcheck=0.11.0
+  need has_clang_tools clang-tools "Install clang-format and clang-tidy 20 or later." clang-tools=20.1.8
+}
