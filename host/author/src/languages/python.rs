@@ -1,8 +1,55 @@
-use crate::build::Build;
-use crate::{Error, Result};
+//! Python: componentize-py runs `main.py` once, and saves the interpreter's memory.
 
-pub(super) fn build(_build: &Build) -> Result<Vec<u8>> {
-    Err(Error::Build(
-        "This language cannot be built yet.".to_owned(),
-    ))
+use std::env;
+use std::path::Path;
+
+use crate::build::{Build, Tool};
+use crate::{Error, Result, files};
+
+/// The SDK depends on the layout of this release's bindings, and on its Python.
+const VERSION: &str = "0.25.1";
+
+const COMPONENTIZE_PY: Tool = Tool {
+    program: "componentize-py",
+    install: "pip install componentize-py==0.25.1",
+};
+
+pub(super) fn build(build: &Build) -> Result<Vec<u8>> {
+    build.source(&["main.py"], "main.py")?;
+    // An active environment is on PATH, and goes before the project's.
+    let venv = Some(build.dir.join(".venv"))
+        .filter(|venv| venv.is_dir() && env::var_os("VIRTUAL_ENV").is_none());
+    let folders: Vec<_> = (venv.iter())
+        .flat_map(|venv| [venv.join("bin"), venv.join("Scripts")])
+        .collect();
+    let mut command = build.command_preferring(&folders, &COMPONENTIZE_PY)?;
+    if let Some(venv) = venv {
+        command.env("VIRTUAL_ENV", venv);
+    }
+
+    (build.progress)(&format!("Building {} with componentize-py", build.name));
+    let output = build.scratch.join("component.wasm");
+    command
+        .args(["--quiet", "--world", "guest", "--wit-path"])
+        .arg(&build.wit)
+        .args(["componentize", "tfwasm_component", "--output"])
+        .arg(&output)
+        // The tool's own backtrace would bury the one from Python.
+        .env("RUST_BACKTRACE", "0");
+    for folder in [&build.sdk, build.dir] as [&Path; 2] {
+        command.arg("--python-path").arg(folder);
+    }
+    if let Err(error) = build.run(&mut command) {
+        let mut query = build.command_preferring(&folders, &COMPONENTIZE_PY)?;
+        return Err(match build.run(query.arg("--version")) {
+            Ok(found) if !found.trim_end().ends_with(VERSION) => Error::Build(format!(
+                "{error}\n\nThe SDK is made for componentize-py {VERSION}, and this is {}. \
+                 Install that release with:\n\n    {}",
+                found.trim_end(),
+                COMPONENTIZE_PY.install,
+            )),
+            _ => error,
+        });
+    }
+    files::read(&output)
 }

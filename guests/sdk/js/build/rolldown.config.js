@@ -1,0 +1,23 @@
+// How jco bundles a project. `tfwasm build` names its main file in TFWASM_MAIN.
+
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { env } from "node:process";
+import { fileURLToPath } from "node:url";
+
+const modules = new Map([
+  ["tfwasm", fileURLToPath(new URL("../src/index.ts", import.meta.url))],
+  ["tfwasm:main", env.TFWASM_MAIN],
+]);
+
+// That of an enclosing project must not apply.
+const tsconfig = join(dirname(env.TFWASM_MAIN), "tsconfig.json");
+
+export default {
+  tsconfig: existsSync(tsconfig) && tsconfig,
+  plugins: [{ name: "tfwasm", resolveId: (id) => modules.get(id) }],
+  onLog(level, log, handle) {
+    // Otherwise the engine fails later, and names no file of the project.
+    handle(log.code === "UNRESOLVED_IMPORT" ? "error" : level, log);
+  },
+};

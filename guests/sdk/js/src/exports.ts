@@ -1,0 +1,210 @@
+/** Answers the contract's calls from a guest's declaration. No exception gets past this module. */
+
+import { Context, GuestError, steps, type Step } from "./context.ts";
+import { describe } from "./document.ts";
+import type { Guest, ManagedResource, Plan, Verdict } from "./guest.ts";
+import { decode, encode } from "./nodes.ts";
+import type { Attribute, Block } from "./schema.ts";
+import { SEED_LENGTH } from "./stream.ts";
+import { isKnown, type Value, type Values } from "./values.ts";
+import type * as wit from "./wit.ts";
+
+const SECTIONS = {
+  managed: "resources",
+  "data-source": "data_sources",
+  ephemeral: "ephemeral_resources",
+} as const;
+
+/** The object for each interface of the contract. */
+export function serve(guest: Guest | undefined) {
+  if (typeof guest?.name !== "string") {
+    throw new TypeError("The main file must have `export default guest({ name, version, ... })`.");
+  }
+  // At build time, so that a faulty declaration fails the build.
+  const document = describe(guest);
+
+  const find = (name: string, kind: keyof typeof SECTIONS = "managed"): ManagedResource =>
+    declared(guest[SECTIONS[kind]]?.[name], name);
+
+  return {
+    schema: { describe: () => document },
+
+    resources: {
+      validate: (request: wit.ValidateRequest) =>
+        respond(undefined, (context) => {
+          const resource = find(request.typeName, request.kind);
+          const config = decodeValues(request.config);
+          refusePromise(resource.validateWithUnknowns?.(context, config));
+          if (request.known) refusePromise(resource.validate?.(context, config));
+          return {};
+        }),
+
+      plan: (request: wit.PlanRequest) =>
+        respond(request.seed ?? { bytes: new Uint8Array(SEED_LENGTH) }, (context) =>
+          plan(context, find(request.typeName, request.kind), request),
+        ),
+    },
+
+    importing: {
+      importState: (request: wit.ImportRequest) =>
+        respond(request.seed, (context) => ({
+          value: encodeAttributes(find(request.typeName).import?.state(context, request.id)),
+        })),
+
+      adopt(request: wit.AdoptRequest): wit.Verdict {
+        const { outcome, diagnostics } = attempt(undefined, (context) =>
+          encodeVerdict(adopt(context, find(request.typeName), request)),
+        );
+        return outcome ?? { tag: "failed", val: diagnostics };
+      },
+    },
+
+    upgrading: {
+      upgrade: ({ typeName, sourceTypeName, sourceVersion, state, seed }: wit.UpgradeRequest) =>
+        respond(seed, (context) => {
+          const values = decodeValues(state);
+          const old = { typeName: sourceTypeName, version: sourceVersion, values };
+          return { value: encodeAttributes(find(typeName).upgrade?.(context, old)) };
+        }),
+    },
+
+    spelling: {
+      normalize: (request: wit.NormalizeRequest) =>
+        respond(undefined, () => {
+          const attribute = attributeAt(find(request.typeName), request.attribute);
+          const values = decode(request.values) as string[];
+          return { value: encode(values.map((value) => attribute.normalize?.(value))) };
+        }),
+    },
+
+    functions: {
+      call: (request: wit.CallRequest) =>
+        respond(request.seed, (context) => {
+          const func = declared(guest.functions?.[request.name], request.name);
+          return { value: encode(func.call?.(context, ...(decode(request.arguments) as Value[]))) };
+        }),
+    },
+  };
+}
+
+function plan(context: Context, resource: ManagedResource, request: wit.PlanRequest) {
+  const change: Plan = {
+    config: decodeValues(request.config),
+    prior: decode(request.prior) as Values | null,
+    proposed: decodeValues(request.proposed),
+    known: request.known,
+    seeded: Boolean(request.seed),
+    applying: request.applying,
+    replace: request.replace.map((path) => path.map((step) => step.val)),
+    compute() {
+      // Terraform plans the new object of a replace in a call of its own.
+      const replacing = change.prior !== null && change.replace.length > 0;
+      if (!change.known || replacing || isKnown(change.proposed) || !resource.compute) return {};
+      return resource.compute(context, change.proposed);
+    },
+  };
+  const value = encodeAttributes(resource.plan ? resource.plan(context, change) : change.compute());
+  return { value, replace: change.replace.map((path) => encodePath(steps(path))) };
+}
+
+function adopt(context: Context, resource: ManagedResource, request: wit.AdoptRequest): Verdict {
+  const hooks = declared(resource.import, "import");
+  const [prior, proposed] = [decodeValues(request.prior), decodeValues(request.proposed)];
+  if (request.known && hooks.adopt) return hooks.adopt(context, prior, proposed);
+  return hooks.adoptWithUnknowns ? hooks.adoptWithUnknowns(context, prior, proposed) : "undecided";
+}
+
+function encodeVerdict(verdict: Verdict): wit.Verdict {
+  if (verdict === "undecided") return { tag: "undecided" };
+  const { fits, breaks } = (verdict ?? {}) as { fits?: unknown; breaks?: unknown };
+  if (typeof breaks === "string") return { tag: "breaks", val: printable(breaks) };
+  if (fits) return { tag: "fits", val: fits === true ? [] : encodeAttributes(fits) };
+  throw new TypeError("adopt must return { fits: true } or { breaks: rule }");
+}
+
+function attributeAt(resource: ManagedResource, dottedName: string): Attribute {
+  const names = dottedName.split(".");
+  let parent: Pick<Block, "attributes" | "blocks"> = resource;
+  for (const name of names.slice(0, -1)) {
+    parent = declared(parent.attributes?.[name]?.nested ?? parent.blocks?.[name], dottedName);
+  }
+  return declared(parent.attributes?.[names[names.length - 1]], dottedName);
+}
+
+function declared<T>(item: T | undefined, name: string): T {
+  if (item === undefined) throw new ReferenceError(`${name} is not declared`);
+  return item;
+}
+
+function decodeValues(nodes: wit.Node[]): Values {
+  return decode(nodes) as Values;
+}
+
+function encodeAttributes(values: unknown): wit.Node[] {
+  const nodes = values === undefined ? [] : encode(values);
+  if (nodes.at(-1)?.tag !== "mapping") {
+    throw new TypeError("expected an object of attributes to be returned");
+  }
+  return nodes;
+}
+
+/** The error of an async `validate` would otherwise be lost. */
+function refusePromise(result: unknown): void {
+  if (result instanceof Promise) throw new TypeError("a guest's functions cannot be async");
+}
+
+function encodePath(path: readonly Step[]): wit.Path {
+  return path.map((val) =>
+    typeof val === "number" ? { tag: "index", val } : { tag: "name", val: printable(val) },
+  );
+}
+
+function respond(
+  seed: wit.Seed | undefined,
+  run: (context: Context) => Partial<wit.Answer>,
+): wit.Answer {
+  const { outcome, diagnostics } = attempt(seed, run);
+  return { value: [], replace: [], extras: [], ...outcome, diagnostics };
+}
+
+/** There is no outcome if there is an error among the diagnostics. */
+function attempt<T>(seed: wit.Seed | undefined, run: (context: Context) => T) {
+  const unixMs = seed?.unixMs === undefined ? undefined : Number(seed.unixMs);
+  const context = new Context(seed?.bytes, unixMs);
+  let outcome: T | undefined;
+  try {
+    outcome = run(context);
+  } catch (thrown) {
+    if (thrown instanceof GuestError) {
+      context.error(thrown.message, thrown);
+    } else {
+      context.error(`The guest threw ${printable(thrown)}`, {
+        detail: `This is a fault in the guest. Report it to its author.${callers(thrown)}`,
+      });
+    }
+  }
+  const diagnostics = context.diagnostics.map(({ severity, summary, detail, path }) => ({
+    severity,
+    summary: printable(summary),
+    detail: printable(detail),
+    path: encodePath(path),
+  }));
+  const failed = diagnostics.some(({ severity }) => severity === "error");
+  return { outcome: failed ? undefined : outcome, diagnostics };
+}
+
+function printable(message: unknown): string {
+  try {
+    return String(message).toWellFormed();
+  } catch {
+    return "an unprintable object";
+  }
+}
+
+/** The innermost named functions. Line numbers would be those of the bundle, which nobody sees. */
+function callers(thrown: unknown): string {
+  const stack = thrown instanceof Error ? printable(thrown.stack) : "";
+  const names = stack.match(/^[\w$#]+(?=@)/gm) ?? [];
+  const own = names.slice(0, Math.max(names.indexOf(attempt.name), 0)).slice(0, 10);
+  return own.length > 0 ? `\n\n  in ${own.join("\n  in ")}` : "";
+}

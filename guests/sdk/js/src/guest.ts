@@ -1,0 +1,141 @@
+/** What a guest declares. The functions here only give an editor the types of the arguments. */
+
+import type { Context, Step } from "./context.ts";
+import type {
+  ArgumentOf,
+  Attributes,
+  Blocks,
+  FunctionSchema,
+  MaybeUnknown,
+  Parameter,
+  ResourceSchema,
+  StateOf,
+} from "./schema.ts";
+import type { Output, Outputs, Value, Values } from "./values.ts";
+
+type Unsettled<S> = { [K in keyof S]: MaybeUnknown<S[K]> };
+
+/** A change, as a `plan` hook sees it. */
+export interface Plan<S = Values> {
+  /** The configuration as written. */
+  readonly config: Values;
+  /** Null on create, and for data sources and ephemeral resources. */
+  readonly prior: S | null;
+  /** The configuration with defaults and kept results. */
+  readonly proposed: Unsettled<S>;
+  /** Whether `config` is free of unknowns. */
+  readonly known: boolean;
+  /** Whether there is a seed yet. Without one, the host hides all but the seedless results. */
+  readonly seeded: boolean;
+  /** False while planning, when costly attributes can wait. */
+  readonly applying: boolean;
+  /** The paths whose change replaces the resource, such as `["length"]`. A hook may change it. */
+  replace: Step[][];
+  /** Calls the resource's `compute` if that is due, which is all that happens with no hook. */
+  compute(): Outputs;
+}
+
+/** A state of an older schema version, or of a type in `moves_from`. */
+export interface OldState {
+  typeName: string;
+  version: number;
+  values: Values;
+}
+
+/**
+ * `fits` may restate computed attributes. `breaks` names a rule, and must not quote the result.
+ * `"undecided"` means that an unknown argument leaves the question open.
+ */
+export type Verdict = { fits: true | Outputs } | { breaks: string } | "undecided";
+
+export interface Hooks<S> {
+  /**
+   * Returns the computed attributes. It runs once every argument is known, while planning and
+   * again at apply, and must give the same answer for the same input.
+   */
+  compute?(context: Context, args: S): Outputs;
+  /** Checks rules that span attributes, once all are known. It also runs on destroy. */
+  validate?(context: Context, config: S): void;
+  /** Like `validate`, but also runs while some values are unknown. */
+  validateWithUnknowns?(context: Context, config: Unsettled<S>): void;
+  /** Takes over plan and apply. Returns the attributes to lay over `plan.proposed`. */
+  plan?(context: Context, plan: Plan<S>): Outputs;
+}
+
+export interface ManagedHooks<S> extends Hooks<S> {
+  import?: {
+    description: string;
+    examples?: readonly string[];
+    /** Returns the state that an id stands for. */
+    state(context: Context, id: string): Outputs;
+    /** Judges an imported result. An unknown argument leaves the question open with no call. */
+    adopt?(context: Context, prior: S, proposed: S): Verdict;
+    /** Judges in place of `adopt` while an argument is unknown, or always if there is none. */
+    adoptWithUnknowns?(context: Context, prior: S, proposed: Unsettled<S>): Verdict;
+  };
+  /** The schema version, from 0. Older states go to `upgrade`. */
+  version?: number;
+  moves_from?: readonly string[];
+  /** Returns an older or a moved state in today's schema. */
+  upgrade?(context: Context, old: OldState): Outputs;
+}
+
+export type Resource = ResourceSchema<Attributes, Blocks> & Hooks<Values>;
+export type ManagedResource = Resource & ManagedHooks<Values>;
+
+export interface FunctionBody<Arguments extends readonly unknown[]> {
+  /** Gives `call` the seed that the resource `type` derives from this string parameter. */
+  seed?: { parameter: string; type: string };
+  /** In place of `call`: the function returns this attribute of a data source. */
+  data_source?: { name: string; result: string };
+  /** Takes the arguments, which are always known. */
+  call?(context: Context, ...args: Arguments): Output;
+}
+
+export type Func = FunctionSchema<readonly Parameter[], Parameter> & FunctionBody<Value[]>;
+
+export interface Guest {
+  name: string;
+  version: string;
+  description?: string;
+  resources?: Record<string, ManagedResource>;
+  data_sources?: Record<string, Resource>;
+  ephemeral_resources?: Record<string, Resource>;
+  functions?: Record<string, Func>;
+}
+
+type None = Record<never, never>;
+
+/** The default export of `main.js`. */
+export function guest(definition: Guest): Guest {
+  return definition;
+}
+
+/** Declares a managed resource. */
+export function resource<const A extends Attributes = None, const B extends Blocks = None>(
+  definition: ResourceSchema<A, B> & ManagedHooks<NoInfer<StateOf<A, B>>>,
+): ManagedResource {
+  return definition as unknown as ManagedResource;
+}
+
+/** Declares a data source. */
+export function dataSource<const A extends Attributes = None, const B extends Blocks = None>(
+  definition: ResourceSchema<A, B> & Hooks<NoInfer<StateOf<A, B>>>,
+): Resource {
+  return definition as unknown as Resource;
+}
+
+/** Declares an ephemeral resource. */
+export const ephemeral = dataSource;
+
+type ArgumentsOf<P extends readonly Parameter[], V> = [
+  ...{ [K in keyof P]: ArgumentOf<P[K]> },
+  ...ArgumentOf<V>[],
+];
+
+/** Declares a provider function. */
+export function func<const P extends readonly Parameter[] = [], const V extends Parameter = never>(
+  definition: FunctionSchema<P, V> & FunctionBody<ArgumentsOf<P, V>>,
+): Func {
+  return definition as unknown as Func;
+}

@@ -1,0 +1,85 @@
+"""Terraform's values as Python's.
+
+| Terraform        | Arrives as                     | May also be returned as |
+|------------------|--------------------------------|-------------------------|
+| null             | `None`                         |                         |
+| bool, string     | `bool`, `str`                  |                         |
+| number           | `int` if whole, else `Decimal` | `float`                 |
+| list, set, tuple | `list`                         | `tuple`, `range`, `set` |
+| map, object      | `dict`                         | any mapping             |
+| dynamic          | `Dynamic`                      | the bare value          |
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import Enum
+from typing import Any, Final, Literal, NoReturn
+
+type Number = int | Decimal | float
+
+type Values = dict[str, Any]
+"""Attributes by name."""
+
+type Type = (
+    Literal["string", "number", "bool", "dynamic"]
+    | tuple[Literal["list", "set", "map"], Type]
+    | tuple[Literal["object"], Mapping[str, Type]]
+    | tuple[Literal["tuple"], Sequence[Type]]
+)
+"""A type in Terraform's JSON form, such as `("list", "string")`."""
+
+
+class Unknown(Enum):
+    """A value that is not known until apply. Test for it with `is UNKNOWN`."""
+
+    UNKNOWN = "unknown"
+
+    # Either answer would plan a result that apply then contradicts.
+    def __bool__(self) -> NoReturn:
+        raise TypeError("an unknown value is neither true nor false; test it with is_known first")
+
+    def __str__(self) -> NoReturn:
+        raise TypeError("an unknown value has no text yet; test it with is_known first")
+
+    def __repr__(self) -> str:
+        return "UNKNOWN"
+
+
+UNKNOWN: Final = Unknown.UNKNOWN
+
+
+@dataclass(frozen=True)
+class Dynamic:
+    """A value with its exact type, where the schema says `dynamic`."""
+
+    type: Type
+    value: Any
+
+
+def is_known(value: object) -> bool:
+    """Whether the value is free of unknowns at every depth."""
+    match value:
+        case Dynamic():
+            return is_known(value.value)
+        case Mapping():
+            return all(map(is_known, value.values()))
+        case list() | tuple() | set() | frozenset():
+            return all(map(is_known, value))
+        case _:
+            return value is not UNKNOWN
+
+
+def number_text(number: Number) -> str:
+    # `Decimal` has no limit on digits, as `str(int)` has. A float means its shortest spelling.
+    exact = Decimal(float.__repr__(number) if isinstance(number, float) else number)
+    if exact.is_nan():
+        raise ValueError("Terraform has no NaN")
+    if exact.is_infinite():
+        return "-inf" if exact < 0 else "inf"
+    return str(exact).lower()
+
+
+def parse_number(text: str) -> int | Decimal:
+    exact = Decimal(text)
+    return int(exact) if exact.is_finite() and exact == exact.to_integral_value() else exact

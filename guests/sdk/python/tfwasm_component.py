@@ -1,0 +1,37 @@
+"""The module that componentize-py runs, at build time. It loads the project's `main.py`."""
+
+import importlib
+import importlib.util
+import os
+import sys
+
+from tfwasm import Guest, _entropy, _imports
+from tfwasm._exports import Exports
+
+
+def _load() -> Exports:
+    sys.dont_write_bytecode = True
+    sys.set_int_max_str_digits(0)
+    spec = importlib.util.find_spec("main")
+    if spec is None or spec.origin is None:
+        raise RuntimeError("The project has no main.py.")
+    project = os.path.dirname(spec.origin) + "/"
+
+    with _entropy.watching(project):
+        guest = getattr(importlib.import_module("main"), "guest", None)
+        _imports.preload(project)
+    if not isinstance(guest, Guest):
+        raise RuntimeError('main.py must set `guest = tfwasm.Guest("NAME", version="0.1.0")`.')
+    sys.meta_path.append(_imports.Archive(project))
+    return Exports(guest, on_call=_entropy.reseed)
+
+
+_exports = _load()
+
+
+def _instance() -> Exports:
+    return _exports
+
+
+# componentize-py calls the name of each interface to get the object that implements it.
+Schema = Resources = Importing = Upgrading = Spelling = Functions = _instance

@@ -1,0 +1,171 @@
+// The conformance guest, as ../README.md specifies it.
+
+import { dataSource, ephemeral, func, guest, GuestError, resource, Stream } from "tfwasm";
+
+const wordAttributes = /** @type {const} */ ({
+  length: { type: "number", default: 4, whole: true, min: 1, max: 32 },
+  prefix: { type: "string", optional: true },
+  seed: { type: "string", optional: true },
+  result: { type: "string", computed: true },
+});
+
+/**
+ * @param {import("tfwasm").Context} context
+ * @param {{ length: number, prefix: string | null }} args
+ */
+function drawWord(context, { length, prefix }) {
+  const stream = context.stream("result");
+  const letters = Array.from({ length }, () => stream.choice("abcdefghijklmnopqrstuvwxyz"));
+  return { result: (prefix ?? "") + letters.join("") };
+}
+
+const word = resource({
+  seed: "seed",
+  keepers: "keepers",
+  attributes: {
+    ...wordAttributes,
+    prefix: {
+      type: "string",
+      optional: true,
+      normalize: (/** @type {string} */ text) => text.replace(/[A-Z]/g, (c) => c.toLowerCase()),
+    },
+    keepers: { type: ["map", "string"], optional: true },
+  },
+  compute: drawWord,
+  validateWithUnknowns(context, { prefix }) {
+    if (prefix === "root") throw new GuestError("prefix is reserved", { path: "prefix" });
+    if (prefix === "old") context.warn("prefix is dated", { path: "prefix" });
+  },
+  import: {
+    description: "The word itself.",
+    examples: ["wxyz"],
+    state(_context, id) {
+      if (id === "?") throw new GuestError("not a word");
+      return { result: id };
+    },
+    adopt(_context, prior, { prefix, length }) {
+      const fits = [...String(prior.result)].length === [...(prefix ?? "")].length + length;
+      return fits ? { fits } : { breaks: "it has another length" };
+    },
+  },
+  version: 1,
+  upgrade: (_context, { values }) => ({ ...values, result: values.word }),
+});
+
+const shapes = resource({
+  attributes: {
+    amount: { type: "number", optional: true, on_change: "update" },
+    anything: { type: "dynamic", optional: true, on_change: "update" },
+    owner: {
+      nested: {
+        nesting: "single",
+        attributes: {
+          name: { type: "string", required: true },
+          tags: { type: ["map", "string"], optional: true },
+        },
+      },
+      optional: true,
+      on_change: "update",
+    },
+    copy: { type: "dynamic", computed: true, follows: true, seedless: true },
+  },
+  blocks: {
+    rule: {
+      nesting: "list",
+      attributes: { port: { type: "number", required: true } },
+      on_change: "update",
+    },
+  },
+  compute(_context, { amount, anything, owner, rule }) {
+    const index = rule.findIndex(({ port }) => port === 0);
+    if (index >= 0) throw new GuestError("port 0 is reserved", { path: ["rule", index, "port"] });
+    return { copy: { amount, anything, owner, rule } };
+  },
+});
+
+const native = dataSource({
+  seed: "seed",
+  attributes: {
+    seed: { type: "string", required: true },
+    result: { type: "string", computed: true },
+  },
+  compute: () => ({ result: Math.random().toString(16) }),
+});
+
+/** @param {import("tfwasm").Numeric} value */
+function whole(value) {
+  if (typeof value === "bigint" || Number.isInteger(value)) return BigInt(String(value));
+  throw new RangeError("a number is not whole");
+}
+
+/** @param {Uint8Array} bytes */
+const hex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+
+const replay = func({
+  parameters: [
+    { name: "seed", type: "string", examples: ["00".repeat(32)] },
+    { name: "stream", type: "string" },
+    { name: "lengths", type: ["list", "number"] },
+    { name: "bounds", type: ["list", "number"] },
+    { name: "ranges", type: ["list", ["list", "number"]] },
+  ],
+  returns: [
+    "object",
+    {
+      bytes: ["list", "string"],
+      below: ["list", "number"],
+      integer: ["list", "number"],
+      shuffle: ["list", "number"],
+    },
+  ],
+  call(_context, seed, name, lengths, bounds, ranges) {
+    if (!/^[0-9a-f]{64}$/i.test(seed)) throw new GuestError("not 64 hex digits", { path: 0 });
+    if (lengths.some((length) => Number(length) > 1000)) {
+      throw new GuestError("a length is above 1,000", { path: 2 });
+    }
+    const key = Uint8Array.from(seed.match(/../g) ?? [], (pair) => parseInt(pair, 16));
+    const stream = new Stream(key, name);
+    try {
+      return {
+        bytes: lengths.map((length) => hex(stream.bytes(Number(whole(length))))),
+        below: bounds.map((bound) => stream.below(whole(bound))),
+        integer: ranges.map(([min, max]) => stream.integer(whole(min), whole(max))),
+        shuffle: stream.shuffle([...Array(12).keys()]),
+      };
+    } catch (error) {
+      throw new GuestError("cannot replay these draws", { detail: String(error) });
+    }
+  },
+});
+
+export default guest({
+  name: "conformance",
+  version: "0.1.0",
+  resources: { conformance_word: word, conformance_shapes: shapes },
+  data_sources: { conformance_native: native },
+  ephemeral_resources: {
+    conformance_word: ephemeral({ seed: "seed", attributes: wordAttributes, compute: drawWord }),
+  },
+  functions: {
+    replay,
+    echo: func({
+      parameters: [{ name: "value", type: "dynamic", nullable: true }],
+      returns: "dynamic",
+      call: (_context, value) => value,
+    }),
+    join: func({
+      parameters: [{ name: "separator", type: "string" }],
+      variadic: { name: "parts", type: "string" },
+      returns: "string",
+      call: (_context, separator, ...parts) => parts.join(separator),
+    }),
+    crash: func({
+      parameters: [{ name: "text", type: "string" }],
+      returns: "string",
+      call(_context, text) {
+        if (text === "now") throw new Error("boom");
+        return text;
+      },
+    }),
+  },
+});

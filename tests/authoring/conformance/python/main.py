@@ -1,0 +1,186 @@
+"""The conformance guest, as ../README.md specifies it."""
+
+import string
+
+from tfwasm import (
+    Attribute,
+    Block,
+    Breaks,
+    Context,
+    Fits,
+    Guest,
+    GuestError,
+    Nested,
+    OldState,
+    Parameter,
+    Stream,
+    Values,
+    Verdict,
+)
+
+guest = Guest("conformance", version="0.1.0")
+
+LOWER_ASCII = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+WORD = {
+    "length": Attribute("number", default=4, whole=True, min=1, max=32),
+    "prefix": Attribute("string", optional=True),
+    "seed": Attribute("string", optional=True),
+    "result": Attribute("string", computed=True),
+}
+
+
+@guest.resource(
+    "conformance_word",
+    seed="seed",
+    keepers="keepers",
+    attributes={
+        **WORD,
+        "prefix": Attribute("string", optional=True, normalize=lambda s: s.translate(LOWER_ASCII)),
+        "keepers": Attribute(("map", "string"), optional=True),
+    },
+)
+@guest.ephemeral("conformance_word", seed="seed", attributes=WORD)
+def word(context: Context, args: Values) -> Values:
+    stream = context.stream("result")
+    letters = (stream.choice(string.ascii_lowercase) for _ in range(args["length"]))
+    return {"result": (args["prefix"] or "") + "".join(letters)}
+
+
+@word.validate(unknowns=True)
+def validate_word(context: Context, config: Values) -> None:
+    if config["prefix"] == "root":
+        raise GuestError("prefix is reserved", path="prefix")
+    if config["prefix"] == "old":
+        context.warn("prefix is dated", path="prefix")
+
+
+@word.import_state(description="The word itself.", examples=["wxyz"])
+def import_word(context: Context, id: str) -> Values:
+    if id == "?":
+        raise GuestError("not a word")
+    return {"result": id}
+
+
+@word.adopt()
+def adopt_word(context: Context, prior: Values, proposed: Values) -> Verdict:
+    if len(prior["result"]) == len(proposed["prefix"] or "") + proposed["length"]:
+        return Fits()
+    return Breaks("it has another length")
+
+
+@word.upgrade(version=1)
+def upgrade_word(context: Context, old: OldState) -> Values:
+    return {**old.values, "result": old.values.get("word")}
+
+
+@guest.resource(
+    "conformance_shapes",
+    attributes={
+        "amount": Attribute("number", optional=True, on_change="update"),
+        "anything": Attribute("dynamic", optional=True, on_change="update"),
+        "owner": Attribute(
+            Nested(
+                "single",
+                {
+                    "name": Attribute("string", required=True),
+                    "tags": Attribute(("map", "string"), optional=True),
+                },
+            ),
+            optional=True,
+            on_change="update",
+        ),
+        "copy": Attribute("dynamic", computed=True, follows=True, seedless=True),
+    },
+    blocks={
+        "rule": Block("list", {"port": Attribute("number", required=True)}, on_change="update")
+    },
+)
+def shapes(context: Context, args: Values) -> Values:
+    for index, rule in enumerate(args["rule"]):
+        if rule["port"] == 0:
+            raise GuestError("port 0 is reserved", path=("rule", index, "port"))
+    return {"copy": {name: args[name] for name in ("amount", "anything", "owner", "rule")}}
+
+
+@guest.data_source(
+    "conformance_native",
+    seed="seed",
+    attributes={
+        "seed": Attribute("string", required=True),
+        "result": Attribute("string", computed=True),
+    },
+)
+def native(context: Context, args: Values) -> Values:
+    # Late on purpose: `uuid` is loaded at build time, and its own late imports from the archive.
+    import random
+    import uuid
+
+    name = str(random.getrandbits(64)).encode("utf-16").hex()
+    return {"result": str(uuid.uuid5(uuid.NAMESPACE_OID, name))}
+
+
+@guest.function(
+    "replay",
+    parameters=[
+        Parameter("seed", "string", examples=["00" * 32]),
+        Parameter("stream", "string"),
+        Parameter("lengths", ("list", "number")),
+        Parameter("bounds", ("list", "number")),
+        Parameter("ranges", ("list", ("list", "number"))),
+    ],
+    returns=(
+        "object",
+        {
+            "bytes": ("list", "string"),
+            "below": ("list", "number"),
+            "integer": ("list", "number"),
+            "shuffle": ("list", "number"),
+        },
+    ),
+)
+def replay(
+    context: Context,
+    seed: str,
+    name: str,
+    lengths: list[int],
+    bounds: list[int],
+    ranges: list[list[int]],
+) -> Values:
+    try:
+        if any(length > 1000 for length in lengths):
+            raise GuestError("a length is above 1,000", path=2)
+        stream = Stream(bytes.fromhex(seed), name)
+        drawn = {
+            "bytes": [stream.bytes(length).hex() for length in lengths],
+            "below": [stream.below(bound) for bound in bounds],
+            "integer": [stream.integer(low, high) for low, high in ranges],
+        }
+    except (TypeError, ValueError) as error:
+        raise GuestError("cannot replay these draws", str(error)) from error
+    order = list(range(12))
+    stream.shuffle(order)
+    return {**drawn, "shuffle": order}
+
+
+@guest.function(
+    "echo", parameters=[Parameter("value", "dynamic", nullable=True)], returns="dynamic"
+)
+def echo(context: Context, value: object) -> object:
+    return value
+
+
+@guest.function(
+    "join",
+    parameters=[Parameter("separator", "string")],
+    variadic=Parameter("parts", "string"),
+    returns="string",
+)
+def join(context: Context, separator: str, *parts: str) -> str:
+    return separator.join(parts)
+
+
+@guest.function("crash", parameters=[Parameter("text", "string")], returns="string")
+def crash(context: Context, text: str) -> str:
+    if text == "now":
+        raise RuntimeError("boom")
+    return text
