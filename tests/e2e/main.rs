@@ -2,3 +2,19 @@
 
 #[path = "../support/mod.rs"]
 mod support;
+
+mod catalog;
+mod leaks;
+
+mod assignment;
+mod examples;
+mod generate_at;
+mod install;
+mod lifecycle;
+mod logs;
+mod lookups;
+mod policies;
+mod secrets;
+mod seeds;
+mod signals;
+mod unknowns;
