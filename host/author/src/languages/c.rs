@@ -1,8 +1,62 @@
-use crate::build::Build;
-use crate::{Error, Result};
+//! C: `zig cc` brings clang and wasi-libc, and the SDK writes the exports by hand.
 
-pub(super) fn build(_build: &Build) -> Result<Vec<u8>> {
-    Err(Error::Build(
-        "This language cannot be built yet.".to_owned(),
-    ))
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::go::wrap_with_world;
+use crate::build::{Build, Tool};
+use crate::{Error, Result, files};
+
+const ZIG: Tool = Tool {
+    program: "zig",
+    install: "brew install zig    # or Zig 0.15 from https://ziglang.org/download/",
+};
+
+const FLAGS: [&str; 8] = [
+    "--target=wasm32-wasi",
+    "-mexec-model=reactor",
+    "-std=gnu17",
+    "-O2",
+    "-Wall",
+    // Debug information would hold this machine's paths.
+    "-s",
+    // The default is 16 MiB, which every call would pay for.
+    "-Wl,-z,stack-size=1048576",
+    // zig defines this when it optimises, and a failed assertion is better than a wrong result.
+    "-UNDEBUG",
+];
+
+pub(super) fn build(build: &Build) -> Result<Vec<u8>> {
+    let sources = c_files(build.dir)?;
+    if sources.is_empty() {
+        return Err(Error::MissingSource {
+            dir: build.dir.to_owned(),
+            expected: "file ending in .c",
+        });
+    }
+    let mut zig = build.command(&ZIG)?;
+
+    (build.progress)(&format!("Compiling {} with zig", build.name));
+    let module = build.scratch.join("module.wasm");
+    zig.arg("cc").args(FLAGS).arg("-I").arg(&build.sdk);
+    // Relative paths keep the folder's name out of `__FILE__`.
+    for source in sources.iter().chain(&c_files(&build.sdk.join("src"))?) {
+        zig.arg(Path::new(".").join(source.strip_prefix(build.dir).unwrap_or(source)));
+    }
+    build.run(zig.arg("-o").arg(&module))?;
+    wrap_with_world(files::read(&module)?, &build.wit)
+}
+
+/// Sorted, since the order of linking shows in the module. Editors' hidden files are left out.
+fn c_files(dir: &Path) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(dir).map_err(Error::io("list", dir))? {
+        let entry = entry.map_err(Error::io("list", dir))?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.ends_with(".c") && !name.starts_with('.') {
+            found.push(entry.path());
+        }
+    }
+    found.sort();
+    Ok(found)
 }

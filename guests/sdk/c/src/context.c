@@ -1,0 +1,59 @@
+// The call in progress: its diagnostics, and what it knows of the seed.
+
+#include "internal.h"
+
+#include <string.h>
+
+tfi_context tfi_now;
+
+static tfi_path path_to(const tf_value *value) {
+  if (!value || !value->parent) {
+    return (tfi_path){0};
+  }
+  tfi_path path = path_to(value->parent);
+  TFI_APPEND(path, value->step);
+  return path;
+}
+
+static void report(bool is_warning, const tf_value *culprit, const char *format,
+                   va_list arguments) {
+  if (tfi_now.halted) {
+    return;
+  }
+  const char *message = tfi_repair(tfi_vformat(format, arguments)).items;
+  tfi_string summary = {message, strcspn(message, "\n")};
+  const char *detail = message + summary.count;
+  detail += strspn(detail, "\n");
+  TFI_APPEND(tfi_now.diagnostics,
+             (tfi_diagnostic){is_warning, summary, {detail, strlen(detail)}, path_to(culprit)});
+  tfi_now.failed |= !is_warning;
+}
+
+const tf_value *tf_error(const tf_value *culprit, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  report(false, culprit, format, arguments);
+  va_end(arguments);
+  return NULL;
+}
+
+void tf_warn(const tf_value *culprit, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  report(true, culprit, format, arguments);
+  va_end(arguments);
+}
+
+bool tf_stopped(void) {
+  return tfi_now.failed || tfi_now.halted;
+}
+
+bool tf_applying(void) {
+  return tfi_now.applying;
+}
+
+bool tf_seed_time(uint64_t *unix_ms) {
+  bool timed = tfi_now.seed && tfi_now.seed->timed;
+  *unix_ms = timed ? tfi_now.seed->unix_ms : 0;
+  return timed;
+}

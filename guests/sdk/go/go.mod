@@ -1,0 +1,3 @@
+module terraform.local/tfwasm
+
+go 1.26

@@ -1,0 +1,284 @@
+// The conformance guest, as ../README.md describes it.
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <tfwasm.h>
+
+static const char hex_digits[] = "0123456789abcdef";
+
+static const tf_value *hex(const uint8_t *bytes, size_t size) {
+  char text[2000];
+  for (size_t i = 0; i < size; i++) {
+    text[2 * i] = hex_digits[bytes[i] >> 4];
+    text[2 * i + 1] = hex_digits[bytes[i] & 15];
+  }
+  return tf_text_n(text, 2 * size);
+}
+
+static const tf_value *replay(const tf_value *args) {
+  const char *digits = tf_as_text(tf_at(args, 0));
+  if (tf_text_size(tf_at(args, 0)) != 64 || strspn(digits, hex_digits) != 64) {
+    return tf_error(tf_at(args, 0), "seed must be 64 hex digits");
+  }
+  uint8_t seed[32], buffer[1000];
+  for (size_t i = 0; i < sizeof seed; i++) {
+    seed[i] = (uint8_t)strtoul((char[]){digits[2 * i], digits[2 * i + 1], 0}, NULL, 16);
+  }
+  tf_stream *stream = tf_stream_new(seed, tf_as_text(tf_at(args, 1)));
+  const tf_value *lengths = tf_at(args, 2), *bounds = tf_at(args, 3), *ranges = tf_at(args, 4);
+  tf_value *bytes = tf_sequence(), *below = tf_sequence(), *integer = tf_sequence();
+  for (size_t i = 0; i < tf_count(lengths); i++) {
+    uint64_t length = tf_as_uint(tf_at(lengths, i));
+    if (length > sizeof buffer) {
+      return tf_error(lengths, "a length must be from 0 to 1000");
+    }
+    tf_bytes(stream, buffer, (size_t)length);
+    tf_push(bytes, hex(buffer, (size_t)length));
+  }
+  for (size_t i = 0; i < tf_count(bounds); i++) {
+    tf_push(below, tf_uint(tf_below(stream, tf_as_uint(tf_at(bounds, i)))));
+  }
+  for (size_t i = 0; i < tf_count(ranges); i++) {
+    const tf_value *range = tf_at(ranges, i);
+    int64_t min = tf_as_int(tf_at(range, 0)), max = tf_as_int(tf_at(range, 1));
+    tf_push(integer, tf_int(tf_integer(stream, min, max)));
+  }
+  int items[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};
+  tf_shuffle(stream, items, 12, sizeof *items);
+  tf_value *shuffle = tf_sequence(), *result = tf_mapping();
+  for (size_t i = 0; i < 12; i++) {
+    tf_push(shuffle, tf_int(items[i]));
+  }
+  tf_set(result, "bytes", bytes);
+  tf_set(result, "below", below);
+  tf_set(result, "integer", integer);
+  return tf_set(result, "shuffle", shuffle);
+}
+
+static const tf_value *first(const tf_value *args) {
+  return tf_at(args, 0);
+}
+
+static const tf_value *join(const tf_value *args) {
+  const char *joined = "";
+  for (size_t i = 1; i < tf_count(args); i++) {
+    const char *separator = i > 1 ? tf_as_text(tf_at(args, 0)) : "";
+    joined = tf_as_text(tf_format("%s%s%s", joined, separator, tf_as_text(tf_at(args, i))));
+  }
+  return tf_text(joined);
+}
+
+static const tf_parameter replay_parameters[] = {
+    {.name = "seed", .type = TF_STRING},
+    {.name = "stream", .type = TF_STRING},
+    {.name = "lengths", .type = TF_LIST(TF_NUMBER)},
+    {.name = "bounds", .type = TF_LIST(TF_NUMBER)},
+    {.name = "ranges", .type = TF_LIST(TF_LIST(TF_NUMBER))},
+    {0},
+};
+
+static const tf_function functions[] = {
+    {.name = "replay",
+     .parameters = replay_parameters,
+     .returns = TF_JSON([
+       "object", {
+         "bytes" : [ "list", "string" ],
+         "below" : [ "list", "number" ],
+         "integer" : [ "list", "number" ],
+         "shuffle" : [ "list", "number" ]
+       }
+     ]),
+     .call = replay},
+    {.name = "echo",
+     .parameters = (tf_parameter[]){{.name = "value", .type = TF_DYNAMIC, .nullable = true}, {0}},
+     .returns = TF_DYNAMIC,
+     .call = first},
+    {.name = "join",
+     .parameters = (tf_parameter[]){{.name = "separator", .type = TF_STRING}, {0}},
+     .variadic = {.name = "parts", .type = TF_STRING},
+     .returns = TF_STRING,
+     .call = join},
+    {.name = "crash",
+     .parameters = (tf_parameter[]){{.name = "text", .type = TF_STRING}, {0}},
+     .returns = TF_STRING,
+     .call = first},
+    {0},
+};
+
+static const tf_value *word_compute(const tf_value *args) {
+  char letters[33] = "";
+  for (int64_t i = 0; i < tf_as_int(tf_get(args, "length")); i++) {
+    letters[i] = (char)('a' + tf_below(tf_stream_named("result"), 26));
+  }
+  const char *prefix = tf_as_text(tf_get(args, "prefix"));
+  return tf_set(tf_mapping(), "result", tf_format("%s%s", prefix, letters));
+}
+
+static void word_validate(const tf_value *config) {
+  const tf_value *prefix = tf_get(config, "prefix");
+  if (strcmp(tf_as_text(prefix), "root") == 0) {
+    tf_error(prefix, "prefix is reserved");
+  } else if (strcmp(tf_as_text(prefix), "old") == 0) {
+    tf_warn(prefix, "prefix is dated");
+  }
+}
+
+static const tf_value *word_import(const tf_value *id) {
+  if (strcmp(tf_as_text(id), "?") == 0) {
+    return tf_error(id, "not a word");
+  }
+  return tf_set(tf_mapping(), "result", id);
+}
+
+static int64_t code_points(const tf_value *text) {
+  int64_t count = 0;
+  for (size_t i = 0; i < tf_text_size(text); i++) {
+    count += (tf_as_text(text)[i] & 0xc0) != 0x80;
+  }
+  return count;
+}
+
+static tf_verdict word_adopt(const tf_value *prior, const tf_value *proposed) {
+  int64_t wanted = code_points(tf_get(proposed, "prefix")) + tf_as_int(tf_get(proposed, "length"));
+  bool fits = code_points(tf_get(prior, "result")) == wanted;
+  return fits ? tf_fits(NULL) : tf_breaks("it has another length");
+}
+
+static tf_value *copy_without(const tf_value *mapping, const char *key) {
+  tf_value *copy = tf_mapping();
+  for (size_t i = 0; i < tf_count(mapping); i++) {
+    if (strcmp(tf_as_text(tf_key_at(mapping, i)), key) != 0) {
+      tf_put(copy, tf_key_at(mapping, i), tf_at(mapping, i));
+    }
+  }
+  return copy;
+}
+
+static const tf_value *word_upgrade(const char *type, uint32_t version, const tf_value *state) {
+  if (version != 0 || strcmp(type, "conformance_word") != 0) {
+    return tf_error(NULL, "no such state was ever written");
+  }
+  return tf_set(copy_without(state, "word"), "result", tf_get(state, "word"));
+}
+
+static const tf_value *lower_ascii(const tf_value *value) {
+  size_t size = tf_text_size(value);
+  char *text = malloc(size + 1);
+  for (size_t i = 0; i < size; i++) {
+    text[i] = (char)tolower((unsigned char)tf_as_text(value)[i]);
+  }
+  const tf_value *lowered = tf_text_n(text, size);
+  free(text);
+  return lowered;
+}
+
+#define WORD_ATTRIBUTES                                                                            \
+  {.name = "length",                                                                               \
+   .type = TF_NUMBER,                                                                              \
+   .default_value = "4",                                                                           \
+   .whole = true,                                                                                  \
+   .min = "1",                                                                                     \
+   .max = "32"},                                                                                   \
+      {.name = "seed", .type = TF_STRING, .optional = true}, {                                     \
+    .name = "result", .type = TF_STRING, .computed = true                                          \
+  }
+
+static const tf_attribute managed_word[] = {
+    WORD_ATTRIBUTES,
+    {.name = "prefix", .type = TF_STRING, .optional = true, .normalize = lower_ascii},
+    {.name = "keepers", .type = TF_MAP(TF_STRING), .optional = true},
+    {0},
+};
+
+static const tf_attribute ephemeral_word[] = {
+    WORD_ATTRIBUTES,
+    {.name = "prefix", .type = TF_STRING, .optional = true},
+    {0},
+};
+
+static const tf_value *shapes_compute(const tf_value *args) {
+  const tf_value *rules = tf_get(args, "rule");
+  for (size_t i = 0; i < tf_count(rules); i++) {
+    const tf_value *port = tf_get(tf_at(rules, i), "port");
+    if (strcmp(tf_as_decimal(port), "0") == 0) {
+      return tf_error(port, "port 0 is reserved");
+    }
+  }
+  return tf_set(tf_mapping(), "copy", copy_without(args, "copy"));
+}
+
+static const tf_attribute owner[] = {
+    {.name = "name", .type = TF_STRING, .required = true},
+    {.name = "tags", .type = TF_MAP(TF_STRING), .optional = true},
+    {0},
+};
+
+static const tf_attribute shapes[] = {
+    {.name = "amount", .type = TF_NUMBER, .optional = true, .on_change = TF_UPDATE},
+    {.name = "anything", .type = TF_DYNAMIC, .optional = true, .on_change = TF_UPDATE},
+    {.name = "owner", .attributes = owner, .optional = true, .on_change = TF_UPDATE},
+    {.name = "copy", .type = TF_DYNAMIC, .computed = true, .follows = true, .seedless = true},
+    {0},
+};
+
+static const tf_attribute rule[] = {{.name = "port", .type = TF_NUMBER, .required = true}, {0}};
+
+static const tf_block shapes_blocks[] = {
+    {.name = "rule", .nesting = TF_NEST_LIST, .on_change = TF_UPDATE, .attributes = rule},
+    {0},
+};
+
+static const tf_value *native_compute(const tf_value *args) {
+  (void)args;
+  uint8_t bytes[8];
+  arc4random_buf(bytes, sizeof bytes);
+  return tf_set(tf_mapping(), "result", hex(bytes, sizeof bytes));
+}
+
+static const tf_attribute native[] = {
+    {.name = "seed", .type = TF_STRING, .required = true},
+    {.name = "result", .type = TF_STRING, .computed = true},
+    {0},
+};
+
+static const tf_resource resources[] = {
+    {.name = "conformance_word",
+     .version = 1,
+     .seed = "seed",
+     .keepers = "keepers",
+     .attributes = managed_word,
+     .compute = word_compute,
+     .validate = word_validate,
+     .import = {.examples = (const char *[]){"wxyz", NULL},
+                .state = word_import,
+                .adopt = word_adopt},
+     .upgrade = word_upgrade},
+    {.name = "conformance_shapes",
+     .attributes = shapes,
+     .blocks = shapes_blocks,
+     .compute = shapes_compute},
+    {0},
+};
+
+static const tf_resource data_sources[] = {
+    {.name = "conformance_native", .seed = "seed", .attributes = native, .compute = native_compute},
+    {0},
+};
+
+static const tf_resource ephemeral_resources[] = {
+    {.name = "conformance_word",
+     .seed = "seed",
+     .attributes = ephemeral_word,
+     .compute = word_compute},
+    {0},
+};
+
+const tf_guest tfwasm_guest = {
+    .name = "conformance",
+    .version = "0.1.0",
+    .resources = resources,
+    .data_sources = data_sources,
+    .ephemeral_resources = ephemeral_resources,
+    .functions = functions,
+};

@@ -1,0 +1,207 @@
+// The conformance guest, as ../README.md describes it.
+package main
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"strings"
+	"unicode/utf8"
+
+	tf "terraform.local/tfwasm"
+)
+
+func replay(_ *tf.Context, args tf.Object) (any, error) {
+	seed, err := hex.DecodeString(args.String("seed"))
+	if err != nil || len(seed) != 32 {
+		return nil, tf.Errorf(tf.Path{"seed"}, "seed must be 64 hex digits")
+	}
+	stream := tf.NewStream([32]byte(seed), args.String("stream"))
+	var bytes, below, integer []any
+	for _, number := range args.Numbers("lengths") {
+		length, ok := number.Uint64()
+		if !ok || length > 1000 {
+			return nil, tf.Errorf(tf.Path{"lengths"}, "a length must be from 0 to 1000")
+		}
+		bytes = append(bytes, hex.EncodeToString(stream.Bytes(int(length))))
+	}
+	for _, number := range args.Numbers("bounds") {
+		bound, ok := number.Uint64()
+		if !ok {
+			return nil, tf.Errorf(tf.Path{"bounds"}, "a bound must be a whole number")
+		}
+		below = append(below, stream.Below(bound))
+	}
+	for _, element := range args.Sequence("ranges") {
+		pair, _ := element.([]any)
+		if len(pair) != 2 {
+			return nil, tf.Errorf(tf.Path{"ranges"}, "a range must have two numbers")
+		}
+		ends := tf.Object{"min": pair[0], "max": pair[1]}
+		integer = append(integer, stream.Integer(int64(ends.Int("min")), int64(ends.Int("max"))))
+	}
+	shuffle := []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}
+	tf.Shuffle(stream, shuffle)
+	return tf.Object{"bytes": bytes, "below": below, "integer": integer, "shuffle": shuffle}, nil
+}
+
+var numbers = tf.ListOf(tf.NumberType)
+
+var functions = map[string]tf.Function{
+	"replay": {
+		Parameters: []tf.Parameter{
+			{Name: "seed", Type: tf.StringType},
+			{Name: "stream", Type: tf.StringType},
+			{Name: "lengths", Type: numbers},
+			{Name: "bounds", Type: numbers},
+			{Name: "ranges", Type: tf.ListOf(numbers)},
+		},
+		Returns: tf.ObjectOf(map[string]tf.Type{
+			"bytes": tf.ListOf(tf.StringType), "below": numbers, "integer": numbers, "shuffle": numbers,
+		}),
+		Call: replay,
+	},
+	"echo": {
+		Parameters: []tf.Parameter{{Name: "value", Type: tf.DynamicType, Nullable: true}},
+		Returns:    tf.DynamicType,
+		Call:       func(_ *tf.Context, args tf.Object) (any, error) { return args["value"], nil },
+	},
+	"join": {
+		Parameters: []tf.Parameter{{Name: "separator", Type: tf.StringType}},
+		Variadic:   &tf.Parameter{Name: "parts", Type: tf.StringType},
+		Returns:    tf.StringType,
+		Call: func(_ *tf.Context, args tf.Object) (any, error) {
+			return strings.Join(args.Strings("parts"), args.String("separator")), nil
+		},
+	},
+	"crash": {
+		Parameters: []tf.Parameter{{Name: "text", Type: tf.StringType}},
+		Returns:    tf.StringType,
+		Call: func(_ *tf.Context, args tf.Object) (any, error) {
+			if args.String("text") == "now" {
+				panic("boom")
+			}
+			return args["text"], nil
+		},
+	},
+}
+
+var ephemeralWord = tf.Resource{
+	Seed: "seed",
+	Attributes: tf.Attributes{
+		"length": {Type: tf.NumberType, Default: 4, Whole: true, Min: 1, Max: 32},
+		"prefix": {Type: tf.StringType, Optional: true},
+		"seed":   {Type: tf.StringType, Optional: true},
+		"result": {Type: tf.StringType, Computed: true},
+	},
+	Compute: func(ctx *tf.Context, args tf.Object) (tf.Object, error) {
+		result := []byte(args.String("prefix"))
+		for range args.Int("length") {
+			result = append(result, tf.Choice(ctx.Stream("result"), []byte("abcdefghijklmnopqrstuvwxyz")))
+		}
+		return tf.Object{"result": string(result)}, nil
+	},
+}
+
+func lowerASCII(value any) (any, error) {
+	text := []byte(value.(string))
+	for i, c := range text {
+		if 'A' <= c && c <= 'Z' {
+			text[i] += 'a' - 'A'
+		}
+	}
+	return string(text), nil
+}
+
+func managedWord() tf.Resource {
+	word := ephemeralWord
+	word.Version, word.Keepers = 1, "keepers"
+	word.Attributes = maps.Clone(word.Attributes)
+	word.Attributes["keepers"] = tf.Attribute{Type: tf.MapOf(tf.StringType), Optional: true}
+	word.Attributes["prefix"] = tf.Attribute{Type: tf.StringType, Optional: true, Normalize: lowerASCII}
+	word.Validate = func(ctx *tf.Context, config tf.Object) error {
+		switch config.String("prefix") {
+		case "root":
+			return tf.Errorf(tf.Path{"prefix"}, "prefix is reserved")
+		case "old":
+			ctx.Warn(tf.Path{"prefix"}, "prefix is dated", "")
+		}
+		return nil
+	}
+	word.Import = &tf.Import{
+		Examples: []string{"wxyz"},
+		State: func(_ *tf.Context, id string) (tf.Object, error) {
+			if id == "?" {
+				return nil, errors.New("not a word")
+			}
+			return tf.Object{"result": id}, nil
+		},
+		Adopt: func(_ *tf.Context, prior, proposed tf.Object) (tf.Verdict, error) {
+			wanted := utf8.RuneCountInString(proposed.String("prefix")) + proposed.Int("length")
+			if utf8.RuneCountInString(prior.String("result")) != wanted {
+				return tf.Breaks("it has another length"), nil
+			}
+			return tf.Fits(nil), nil
+		},
+	}
+	word.Upgrade = func(_ *tf.Context, old tf.StoredState) (tf.Object, error) {
+		old.Attributes["result"] = old.Attributes["word"]
+		return old.Attributes, nil
+	}
+	return word
+}
+
+var shapes = tf.Resource{
+	Attributes: tf.Attributes{
+		"amount":   {Type: tf.NumberType, Optional: true, OnChange: tf.Update},
+		"anything": {Type: tf.DynamicType, Optional: true, OnChange: tf.Update},
+		"owner": {Optional: true, OnChange: tf.Update, Nested: &tf.Nested{
+			Nesting: tf.NestSingle,
+			Attributes: tf.Attributes{
+				"name": {Type: tf.StringType, Required: true},
+				"tags": {Type: tf.MapOf(tf.StringType), Optional: true},
+			},
+		}},
+		"copy": {Type: tf.DynamicType, Computed: true, Follows: true, Seedless: true},
+	},
+	Blocks: tf.Blocks{"rule": {
+		Nesting:    tf.NestList,
+		OnChange:   tf.Update,
+		Attributes: tf.Attributes{"port": {Type: tf.NumberType, Required: true}},
+	}},
+	Compute: func(_ *tf.Context, args tf.Object) (tf.Object, error) {
+		for i, rule := range args.Objects("rule") {
+			if rule.Number("port") == "0" {
+				return nil, tf.Errorf(tf.Path{"rule", i, "port"}, "port 0 is reserved")
+			}
+		}
+		delete(args, "copy")
+		return tf.Object{"copy": args}, nil
+	},
+}
+
+var native = tf.Resource{
+	Seed: "seed",
+	Attributes: tf.Attributes{
+		"seed":   {Type: tf.StringType, Required: true},
+		"result": {Type: tf.StringType, Computed: true},
+	},
+	Compute: func(*tf.Context, tf.Object) (tf.Object, error) {
+		return tf.Object{"result": fmt.Sprint(rand.Uint64())}, nil
+	},
+}
+
+func init() {
+	tf.Serve(tf.Guest{
+		Name:               "conformance",
+		Version:            "0.1.0",
+		Resources:          map[string]tf.Resource{"conformance_word": managedWord(), "conformance_shapes": shapes},
+		DataSources:        map[string]tf.Resource{"conformance_native": native},
+		EphemeralResources: map[string]tf.Resource{"conformance_word": ephemeralWord},
+		Functions:          functions,
+	})
+}
+
+func main() {}
