@@ -1,0 +1,125 @@
+//! Spellings that a guest has declared equivalent, such as `"TCP"` and `"tcp"`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tfwasm_value::Value;
+use tfwasm_value::schema::{Attribute, Block};
+
+use super::walk::{objects, rewrite};
+
+#[derive(Default)]
+pub(crate) struct Spellings<'a>(Vec<Spelled<'a>>);
+
+/// The values of one attribute, wherever it occurs in the configuration and the prior state.
+struct Spelled<'a> {
+    attribute: &'a Attribute,
+    canonical: BTreeMap<&'a Value, Value>,
+    /// Canonical forms that the prior state has, and that are spelt in more than one way.
+    contested: BTreeSet<Value>,
+}
+
+impl<'a> Spellings<'a> {
+    /// `normalize` gets an attribute's dotted name and its values, and gives their canonical forms.
+    pub fn learn<E>(
+        block: &'a Block,
+        config: &'a Value,
+        prior: &'a Value,
+        mut normalize: impl FnMut(&str, Vec<Value>) -> Result<Vec<Value>, E>,
+    ) -> Result<Self, E> {
+        let mut spellings = Self::default();
+        spellings.visit(block, "", &[config], &[prior], &mut normalize)?;
+        Ok(spellings)
+    }
+
+    fn visit<E>(
+        &mut self,
+        block: &'a Block,
+        prefix: &str,
+        configs: &[&'a Value],
+        priors: &[&'a Value],
+        normalize: &mut impl FnMut(&str, Vec<Value>) -> Result<Vec<Value>, E>,
+    ) -> Result<(), E> {
+        for (name, attribute) in &block.attributes {
+            if let Some(nested) = &attribute.nested {
+                let inner = |outer: &[&'a Value]| -> Vec<&'a Value> {
+                    let inner = outer
+                        .iter()
+                        .flat_map(|object| objects(nested, object.get(name)));
+                    inner.map(|(_, object)| object).collect()
+                };
+                let prefix = format!("{prefix}{name}.");
+                self.visit(
+                    &nested.block,
+                    &prefix,
+                    &inner(configs),
+                    &inner(priors),
+                    normalize,
+                )?;
+            } else if attribute.normalize {
+                let values = |objects: &[&'a Value]| -> BTreeSet<&'a Value> {
+                    let values = objects.iter().map(|object| object.get(name));
+                    values
+                        .filter(|value| value.is_known() && !value.is_null())
+                        .collect()
+                };
+                let stored = values(priors);
+                let all = &values(configs) | &stored;
+                if stored.is_empty() || all.len() < 2 {
+                    continue;
+                }
+                let forms = normalize(
+                    &format!("{prefix}{name}"),
+                    all.iter().map(|v| (*v).clone()).collect(),
+                )?;
+                let canonical: BTreeMap<_, _> = all.into_iter().zip(forms).collect();
+                let mut counts = BTreeMap::<&Value, usize>::new();
+                canonical
+                    .values()
+                    .for_each(|form| *counts.entry(form).or_default() += 1);
+                let stored = stored.iter().filter_map(|value| canonical.get(value));
+                let contested = stored.filter(|form| counts[form] > 1).cloned().collect();
+                self.0.push(Spelled {
+                    attribute,
+                    canonical,
+                    contested,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn lookup(&self, attribute: &Attribute, value: &Value) -> Option<(&Spelled<'a>, &Value)> {
+        let spelled = self
+            .0
+            .iter()
+            .find(|spelled| std::ptr::eq(spelled.attribute, attribute))?;
+        Some((spelled, spelled.canonical.get(value)?))
+    }
+
+    pub fn are_equivalent(&self, attribute: &Attribute, a: &Value, b: &Value) -> bool {
+        let forms = self.lookup(attribute, a).zip(self.lookup(attribute, b));
+        forms.is_some_and(|((_, a), (_, b))| a == b)
+    }
+
+    /// Whether a stored element could give this value another spelling.
+    pub fn is_contested(&self, attribute: &Attribute, value: &Value) -> bool {
+        self.lookup(attribute, value)
+            .is_some_and(|(spelled, form)| spelled.contested.contains(form))
+    }
+
+    /// What tells one element of a set from another: its arguments, however they are spelt.
+    pub fn identity(&self, block: &Block, element: &Value) -> Value {
+        rewrite(block, element, &|attribute, value| {
+            if attribute.is_result() || !attribute.is_argument() {
+                return Some(Value::Null);
+            }
+            // Wrapped, so that a form cannot be taken for a null or for a plain value.
+            self.lookup(attribute, value)
+                .map(|(_, form)| Value::List(vec![form.clone()]))
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! Walks through nested attributes and blocks, and the simple rewrites built on that.
+
+use tfwasm_value::schema::{Attribute, Block, Nested, Nesting};
+use tfwasm_value::{Step, Value};
+
+/// The elements of a nested value, each with the step to it where there is one.
+pub(crate) fn elements<'v>(nested: &Nested, value: &'v Value) -> Vec<(Option<Step>, &'v Value)> {
+    match (nested.nesting, value) {
+        (_, Value::Null | Value::Unknown) => Vec::new(),
+        (Nesting::List, Value::List(items)) => items
+            .iter()
+            .enumerate()
+            .map(|(index, item)| (Some(Step::Index(index)), item))
+            .collect(),
+        (Nesting::Set, Value::Set(items)) => items.iter().map(|item| (None, item)).collect(),
+        (Nesting::Map, Value::Map(items)) => items
+            .iter()
+            .map(|(key, item)| (Some(Step::Key(key.clone())), item))
+            .collect(),
+        (_, single) => vec![(None, single)],
+    }
+}
+
+/// Like [`elements`], without those that are null or unknown.
+pub(crate) fn objects<'v>(nested: &Nested, value: &'v Value) -> Vec<(Option<Step>, &'v Value)> {
+    let mut elements = elements(nested, value);
+    elements.retain(|(_, element)| element.as_map().is_some());
+    elements
+}
+
+/// The reverse of [`elements`].
+pub(crate) fn assemble(
+    nesting: Nesting,
+    items: impl Iterator<Item = (Option<Step>, Value)>,
+) -> Value {
+    match nesting {
+        Nesting::Single | Nesting::Group => items.last().map(|(_, item)| item).unwrap_or_default(),
+        Nesting::List => Value::List(items.map(|(_, item)| item).collect()),
+        Nesting::Set => Value::set(items.map(|(_, item)| item).collect()),
+        Nesting::Map => Value::object(items.filter_map(|(step, item)| match step {
+            Some(Step::Key(key)) => Some((key, item)),
+            _ => None,
+        })),
+    }
+}
+
+/// Rewrites each object of a nested value. Nulls and unknowns stay.
+pub(crate) fn map_objects(
+    nested: &Nested,
+    value: &Value,
+    mut rewrite: impl FnMut(&Value) -> Value,
+) -> Value {
+    if value.is_null() || value.is_unknown() {
+        return value.clone();
+    }
+    let items = elements(nested, value)
+        .into_iter()
+        .map(|(step, item)| match item {
+            Value::Map(_) => (step, rewrite(item)),
+            other => (step, other.clone()),
+        });
+    assemble(nested.nesting, items)
+}
+
+/// Copies an object, at every depth replacing the attributes for which `rule` has a value.
+pub(crate) fn rewrite(
+    block: &Block,
+    object: &Value,
+    rule: &impl Fn(&Attribute, &Value) -> Option<Value>,
+) -> Value {
+    if object.as_map().is_none() {
+        return object.clone();
+    }
+    block.build(|name, attribute| {
+        let value = object.get(name);
+        rule(attribute, value).unwrap_or_else(|| match &attribute.nested {
+            Some(nested) => map_objects(nested, value, |item| rewrite(&nested.block, item, rule)),
+            None => value.clone(),
+        })
+    })
+}
+
+/// Gives each argument that is null the value of its alias, or else its default.
+pub(crate) fn with_defaults(block: &Block, object: &Value) -> Value {
+    let mut filled = rewrite(block, object, &|attribute, value| {
+        attribute
+            .default
+            .as_ref()
+            .filter(|_| attribute.optional && value.is_null())
+            .cloned()
+    });
+    let aliases = || {
+        block
+            .attributes
+            .iter()
+            .filter_map(|(name, a)| Some((name, a.alias_of.as_ref()?)))
+    };
+    for (alias, target) in aliases() {
+        if object.get(target).is_null() && !object.get(alias).is_null() {
+            filled.put(target, object.get(alias).clone());
+        }
+    }
+    for (alias, target) in aliases() {
+        if object.get(alias).is_null() {
+            filled.put(alias, filled.get(target).clone());
+        }
+    }
+    filled
+}
+
+/// Write-only arguments may differ between plan and apply, so no plan may depend on them.
+pub(crate) fn hide_write_only(block: &Block, config: &Value) -> Value {
+    rewrite(block, config, &|attribute, value| {
+        (attribute.write_only && !value.is_null()).then_some(Value::Unknown)
+    })
+}
+
+/// In a state, write-only attributes are null and block collections are not.
+pub(crate) fn as_stored(block: &Block, object: &Value) -> Value {
+    rewrite(block, object, &|attribute, value| {
+        (attribute.write_only || value.is_null()).then(|| attribute.absent())
+    })
+}

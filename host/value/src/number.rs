@@ -1,0 +1,170 @@
+//! Numbers of any precision. The host compares and carries them, and does no arithmetic.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::str::FromStr;
+
+/// Keeps a few bytes of text from standing for gigabytes of zeros.
+const MAX_EXPONENT: i64 = 10_000;
+
+/// An exact decimal, or an infinity.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Number {
+    negative: bool,
+    /// Without leading or trailing zeros, so that equal numbers are equal structs.
+    digits: Box<str>,
+    /// The number is `0.digits` times ten to this power. `i64::MAX` is infinity, `i64::MIN` zero.
+    magnitude: i64,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NumberError {
+    #[error("it is not a decimal number")]
+    Syntax,
+    #[error("its exponent is beyond {MAX_EXPONENT}")]
+    Exponent,
+}
+
+impl Number {
+    fn special(negative: bool, magnitude: i64) -> Self {
+        Self {
+            negative,
+            digits: "".into(),
+            magnitude,
+        }
+    }
+
+    /// Takes the shortest decimal that names the float, which is how Terraform compares it.
+    pub fn from_f64(float: f64) -> Result<Self, NumberError> {
+        format!("{float:e}").parse()
+    }
+
+    pub fn is_negative(&self) -> bool {
+        self.negative
+    }
+
+    pub fn is_infinite(&self) -> bool {
+        self.magnitude == i64::MAX
+    }
+
+    pub fn is_whole(&self) -> bool {
+        match self.digits.len() {
+            0 => !self.is_infinite(),
+            count => self.magnitude >= count as i64,
+        }
+    }
+
+    pub fn significant_digits(&self) -> usize {
+        self.digits.len()
+    }
+
+    /// At least the length of the decimal text, found without writing it.
+    pub fn text_size(&self) -> usize {
+        match self.digits.len() {
+            0 => 4,
+            count => count + self.magnitude.unsigned_abs() as usize + 3,
+        }
+    }
+
+    pub fn to_i64(&self) -> Option<i64> {
+        if self.is_whole() && self.magnitude <= 19 {
+            self.to_string().parse().ok()
+        } else {
+            None
+        }
+    }
+}
+
+impl FromStr for Number {
+    type Err = NumberError;
+
+    fn from_str(text: &str) -> Result<Self, NumberError> {
+        let negative = text.starts_with('-');
+        let text = text.strip_prefix(['-', '+']).unwrap_or(text);
+        if text.eq_ignore_ascii_case("inf") {
+            return Ok(Self::special(negative, i64::MAX));
+        }
+        let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let exponent: i64 = exponent.parse().map_err(|_| NumberError::Syntax)?;
+        if !(-MAX_EXPONENT..=MAX_EXPONENT).contains(&exponent) {
+            return Err(NumberError::Exponent);
+        }
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let all = [whole, fraction].concat();
+        if all.is_empty() || !all.bytes().all(|b| b.is_ascii_digit()) {
+            return Err(NumberError::Syntax);
+        }
+        let digits = all.trim_start_matches('0');
+        if digits.is_empty() {
+            return Ok(Self::special(false, i64::MIN));
+        }
+        Ok(Self {
+            negative,
+            magnitude: digits.len() as i64 - fraction.len() as i64 + exponent,
+            digits: digits.trim_end_matches('0').into(),
+        })
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.negative {
+            f.write_str("-")?;
+        }
+        let (digits, point) = (&*self.digits, self.magnitude);
+        let zeros = |count: i64| "0".repeat(count as usize);
+        match point {
+            i64::MAX => f.write_str("inf"),
+            i64::MIN => f.write_str("0"),
+            ..=0 => write!(f, "0.{}{digits}", zeros(-point)),
+            _ if self.is_whole() => write!(f, "{digits}{}", zeros(point - digits.len() as i64)),
+            _ => {
+                let (whole, fraction) = digits.split_at(point as usize);
+                write!(f, "{whole}.{fraction}")
+            }
+        }
+    }
+}
+
+impl Ord for Number {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_size = (self.magnitude, &self.digits).cmp(&(other.magnitude, &other.digits));
+        match (self.negative, other.negative) {
+            (false, false) => by_size,
+            (true, true) => by_size.reverse(),
+            (mine, theirs) => theirs.cmp(&mine),
+        }
+    }
+}
+
+impl PartialOrd for Number {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl From<i128> for Number {
+    fn from(integer: i128) -> Self {
+        if integer == 0 {
+            return Self::special(false, i64::MIN);
+        }
+        let digits = integer.unsigned_abs().to_string();
+        Self {
+            negative: integer < 0,
+            magnitude: digits.len() as i64,
+            digits: digits.trim_end_matches('0').into(),
+        }
+    }
+}
+
+impl From<i64> for Number {
+    fn from(integer: i64) -> Self {
+        i128::from(integer).into()
+    }
+}
+
+impl From<usize> for Number {
+    fn from(count: usize) -> Self {
+        (count as i128).into()
+    }
+}

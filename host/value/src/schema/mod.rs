@@ -1,0 +1,104 @@
+//! What a guest declares, checked and with every implied setting filled in.
+//! `docs/contract.md` describes each field.
+
+mod attribute;
+mod bounds;
+mod document;
+mod function;
+mod resource;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+pub use attribute::{Attribute, Block, Nested, Nesting};
+pub use bounds::Bounds;
+pub use document::SchemaError;
+pub use function::{DataSourceView, Function, FunctionSeed, Parameter};
+pub use resource::{Import, Resource, SeedArgument};
+
+use document::{Name, Object};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    Managed,
+    DataSource,
+    Ephemeral,
+}
+
+impl Kind {
+    pub const ALL: [Kind; 3] = [Kind::Managed, Kind::DataSource, Kind::Ephemeral];
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Kind::Managed => "resource",
+            Kind::DataSource => "data source",
+            Kind::Ephemeral => "ephemeral resource",
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct GuestSchema {
+    pub name: String,
+    pub version: String,
+    pub description: String,
+    pub resources: BTreeMap<String, Resource>,
+    pub data_sources: BTreeMap<String, Resource>,
+    pub ephemeral_resources: BTreeMap<String, Resource>,
+    pub functions: BTreeMap<String, Function>,
+}
+
+impl GuestSchema {
+    pub fn parse(text: &str) -> Result<Self, SchemaError> {
+        let mut document = Object::parse(text)?;
+        let mut types = |key, kind| {
+            document.map(key, Name::Type, |name, object| {
+                Resource::parse(name, kind, object)
+            })
+        };
+        let mut schema = Self {
+            resources: types("resources", Kind::Managed)?,
+            data_sources: types("data_sources", Kind::DataSource)?,
+            ephemeral_resources: types("ephemeral_resources", Kind::Ephemeral)?,
+            functions: BTreeMap::new(),
+            name: document.required("name")?,
+            version: document.required("version")?,
+            description: document.text("description")?,
+        };
+        Name::Guest
+            .check(&schema.name)
+            .map_err(|problem| document.error(problem))?;
+        let is_number = |part: &str| part.parse::<u32>().is_ok_and(|n| n.to_string() == part);
+        let parts: Vec<&str> = schema.version.split('.').collect();
+        document.demand(
+            parts.len() == 3 && parts.into_iter().all(is_number),
+            "`version` must be three numbers, such as 1.0.0",
+        )?;
+        schema.functions = document.map("functions", Name::Attribute, |name, object| {
+            Function::parse(name, object, &schema)
+        })?;
+        document.finish()?;
+        Ok(schema)
+    }
+
+    pub fn types(&self, kind: Kind) -> &BTreeMap<String, Resource> {
+        match kind {
+            Kind::Managed => &self.resources,
+            Kind::DataSource => &self.data_sources,
+            Kind::Ephemeral => &self.ephemeral_resources,
+        }
+    }
+
+    pub fn all_types(&self) -> impl Iterator<Item = &Resource> {
+        Kind::ALL
+            .into_iter()
+            .flat_map(|kind| self.types(kind).values())
+    }
+}
+
+/// Checks a name for a guest or a provider. Such a name is also safe as part of a path.
+pub fn check_guest_name(name: &str) -> Result<(), String> {
+    Name::Guest.check(name)
+}

@@ -1,0 +1,172 @@
+//! The schema of a resource, a data source or an ephemeral resource.
+
+use super::document::{Name, Object, SchemaError};
+use super::{Block, Kind};
+use crate::Type;
+
+/// Terraform keeps these names for its own meta-arguments.
+const RESERVED: [&str; 7] = [
+    "connection",
+    "count",
+    "depends_on",
+    "for_each",
+    "lifecycle",
+    "provider",
+    "provisioner",
+];
+
+#[derive(Clone, Debug)]
+pub struct Resource {
+    pub name: String,
+    pub kind: Kind,
+    pub description: String,
+    pub deprecated: Option<String>,
+    pub example: Option<String>,
+    pub block: Block,
+    /// The object type that `block` implies.
+    pub ty: Type,
+    pub seed: Option<SeedArgument>,
+    pub keepers: Option<String>,
+    pub secret: bool,
+    pub validate: bool,
+    pub version: u32,
+    pub import: Option<Import>,
+    pub moves_from: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SeedArgument {
+    pub attribute: String,
+    pub verbatim: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Import {
+    pub description: String,
+    pub examples: Vec<String>,
+    pub adopt: bool,
+}
+
+impl Resource {
+    pub(super) fn parse(name: &str, kind: Kind, object: &mut Object) -> Result<Self, SchemaError> {
+        let block = Block::parse(object, true)?;
+        let mut resource = Self {
+            name: name.to_owned(),
+            kind,
+            description: object.text("description")?,
+            deprecated: object.message("deprecated")?,
+            example: object.message("example")?,
+            ty: block.ty(),
+            block,
+            seed: object.child("seed", |seed| {
+                Ok(SeedArgument {
+                    attribute: seed.required("attribute")?,
+                    verbatim: seed.or_default("verbatim")?,
+                })
+            })?,
+            keepers: object.optional("keepers")?,
+            secret: object.or_default("secret")?,
+            validate: object.or_default("validate")?,
+            version: object.or_default("version")?,
+            import: object.child("import", |import| {
+                Ok(Import {
+                    description: import.text("description")?,
+                    examples: import.or_default("examples")?,
+                    adopt: import.or_default("adopt")?,
+                })
+            })?,
+            moves_from: object.or_default("moves_from")?,
+        };
+        resource.check(object)?;
+        resource.join_aliases(object)?;
+        Ok(resource)
+    }
+
+    fn check(&self, object: &Object) -> Result<(), SchemaError> {
+        let attributes = &self.block.attributes;
+        let is_plain = |name: &str, ty: Type| {
+            let attribute = attributes.get(name);
+            attribute.is_some_and(|a| a.ty == ty && a.is_argument() && !a.computed && !a.write_only)
+        };
+        if let Some(seed) = &self.seed {
+            object.demand(
+                is_plain(&seed.attribute, Type::String),
+                "`seed` must name a string argument that is not computed or write-only",
+            )?;
+            object.demand(
+                self.kind != Kind::DataSource || attributes[&seed.attribute].required,
+                "a data source has no other entropy, so it must require its seed",
+            )?;
+            object.demand(
+                !(seed.verbatim && self.secret),
+                "a verbatim seed would make a secret guessable",
+            )?;
+        }
+        object.demand(
+            self.keepers.as_ref().is_none_or(|name| is_plain(name, Type::Map(Box::new(Type::String)))),
+            "`keepers` must name an argument that is a map of strings, and not computed or write-only",
+        )?;
+        object.demand(
+            self.kind == Kind::Managed
+                || (self.version == 0
+                    && self.import.is_none()
+                    && self.moves_from.is_empty()
+                    && !self.block.any(&|a| a.write_only)),
+            "`version`, `import`, `moves_from` and write-only attributes are for managed resources",
+        )?;
+        for source in &self.moves_from {
+            Name::Type
+                .check(source)
+                .map_err(|problem| object.error(problem))?;
+        }
+        if let Some(name) = RESERVED.iter().find(|name| attributes.contains_key(**name)) {
+            return Err(object.error(format!("Terraform reserves the name `{name}`")));
+        }
+        let mut nested = attributes.values().filter_map(|a| a.nested.as_ref());
+        object.demand(
+            !nested.any(|n| n.block.any(&|a| a.alias_of.is_some())),
+            "`alias_of` is for top-level attributes",
+        )
+    }
+
+    /// An alias acts as its target does.
+    fn join_aliases(&mut self, object: &Object) -> Result<(), SchemaError> {
+        let attributes = &mut self.block.attributes;
+        for name in attributes.keys().cloned().collect::<Vec<_>>() {
+            let Some(target) = &attributes[&name].alias_of else {
+                continue;
+            };
+            let target = attributes.get(target).filter(|target| {
+                target.ty == attributes[&name].ty
+                    && target.optional
+                    && target.default.is_some()
+                    && target.alias_of.is_none()
+            });
+            let Some(target) = target.cloned() else {
+                return Err(object.error(format!(
+                    "`{name}` must be an alias of an argument of its own type that has a default"
+                )));
+            };
+            attributes.entry(name).and_modify(|alias| {
+                alias.default = target.default;
+                alias.replaces = target.replaces;
+                alias.bounds = target.bounds;
+            });
+        }
+        Ok(())
+    }
+
+    pub fn seed_attribute(&self) -> Option<&str> {
+        self.seed.as_ref().map(|seed| seed.attribute.as_str())
+    }
+
+    /// Whether an attribute only decides when the result rotates, and puts no rule on it.
+    pub fn is_trigger(&self, name: &str) -> bool {
+        self.seed_attribute() == Some(name) || self.keepers.as_deref() == Some(name)
+    }
+
+    /// Whether any result depends on the seed.
+    pub fn is_random(&self) -> bool {
+        self.block.any(&|a| a.is_result() && !a.seedless)
+    }
+}
