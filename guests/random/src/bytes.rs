@@ -1,0 +1,83 @@
+//! `random_bytes`
+
+use base64::Engine;
+use tfwasm_sdk::{Context, Resource, Result, Value, Verdict, object};
+
+use crate::parts::adoption::{bad_id, rule};
+use crate::parts::encoding::{BASE64, decode};
+use crate::parts::sizes::{LIMIT, clamp, refuse_absurd};
+
+object! {
+    /// Random bytes for a key or another secret, in base64 and in hexadecimal.
+    ///
+    /// They are stored in the state. The ephemeral `random_bytes` stores nothing, and `random_id`
+    /// suits bytes that are not secret.
+    pub struct Bytes {
+        /// The number of bytes.
+        length: i64 = min(1).limit(LIMIT).examples([1, 32]),
+    }
+
+    pub struct Encodings {
+        /// The bytes in standard base64, with padding.
+        base64: String = sensitive(),
+        /// The bytes in lowercase hexadecimal, two digits each.
+        hex: String = sensitive(),
+    }
+}
+
+const SHARED: Resource<Bytes, Encodings> = Resource::new("random_bytes", generate)
+    .secret()
+    .seed()
+    .validate(|config, _| refuse_absurd(config, "length", LIMIT));
+
+pub const RESOURCE: Resource<Bytes, Encodings> = SHARED
+    .keepers()
+    .import(
+        import,
+        "The id is the bytes in standard base64, with padding. Terraform prints ids, so put it in \
+         an environment variable and give the id `tfwasm-env:NAME`.",
+        &["AAECAwQFBgcICQ=="],
+    )
+    .adopt(adopt)
+    .example(
+        r#"resource "random_bytes" "signing_key" {
+  length = 32
+}
+"#,
+    );
+
+pub const EPHEMERAL: Resource<Bytes, Encodings> = SHARED
+    .description(
+        "Random bytes that are in no state and no plan. They are new each time Terraform opens the \
+         resource, unless it has a `seed`.",
+    )
+    .example(
+        r#"ephemeral "random_bytes" "signing_key" {
+  length = 32
+}
+"#,
+    );
+
+fn generate(Bytes { length }: Bytes, context: &mut Context) -> Result<Encodings> {
+    let bytes = context.stream("result").bytes(clamp(length));
+    Ok(Encodings {
+        base64: BASE64.encode(&bytes),
+        hex: hex::encode(&bytes),
+    })
+}
+
+fn import(id: &str, _: &mut Context) -> Result<Value> {
+    let decoded = decode(&BASE64, id).filter(|(_, bytes)| !bytes.is_empty());
+    let (base64, bytes) = decoded.ok_or_else(|| {
+        let detail = "It must be at least one byte in standard base64, with padding.";
+        bad_id("random_bytes", detail)
+    })?;
+    let hex = hex::encode(&bytes);
+    Ok(Value::from(Encodings { base64, hex }).with("length", bytes.len()))
+}
+
+fn adopt(proposed: &Value, prior: &Value) -> Result<Verdict> {
+    let bytes = prior.get::<String>("hex")?.len() / 2;
+    let fits = proposed.get::<i64>("length")? == bytes as i64;
+    Ok(rule(fits, "it does not have `length` bytes"))
+}

@@ -1,0 +1,11 @@
+//! Algorithms, data and checks behind the resources.
+
+pub mod adoption;
+pub mod bcrypt;
+pub mod encoding;
+pub mod go_rand;
+pub mod long_names;
+pub mod separator;
+pub mod short_names;
+pub mod sizes;
+pub mod words;
