@@ -100,3 +100,28 @@ fn find_in(folder: &Path, program: &str) -> Option<PathBuf> {
         // The command runs in another folder. Links stay, since rustup reads its own name.
         .and_then(|path| std::path::absolute(path).ok())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_tool_comes_with_the_command_that_installs_it() {
+        let build = Build {
+            name: "demo",
+            dir: Path::new("."),
+            sdk: PathBuf::new(),
+            wit: PathBuf::new(),
+            scratch: PathBuf::new(),
+            progress: &|_| {},
+        };
+        let tool = Tool {
+            program: "tfwasm-absent-tool",
+            install: "get it",
+        };
+        assert_eq!(
+            build.command(&tool).unwrap_err().to_string(),
+            "This build needs tfwasm-absent-tool, which was not found. Install it with:\n\n    get it"
+        );
+    }
+}

@@ -15,6 +15,8 @@ const tsconfig = join(dirname(env.TFWASM_MAIN), "tsconfig.json");
 
 export default {
   tsconfig: existsSync(tsconfig) && tsconfig,
+  // jco's default, es2016, emulates private fields slowly and warns of each bigint.
+  transform: { target: "es2022" },
   plugins: [{ name: "tfwasm", resolveId: (id) => modules.get(id) }],
   onLog(level, log, handle) {
     // Otherwise the engine fails later, and names no file of the project.

@@ -204,7 +204,7 @@ function printable(message: unknown): string {
 /** The innermost named functions. Line numbers would be those of the bundle, which nobody sees. */
 function callers(thrown: unknown): string {
   const stack = thrown instanceof Error ? printable(thrown.stack) : "";
-  const names = stack.match(/^[\w$#]+(?=@)/gm) ?? [];
+  const names: string[] = stack.match(/^[\w$#]+(?=@)/gm) ?? [];
   const own = names.slice(0, Math.max(names.indexOf(attempt.name), 0)).slice(0, 10);
   return own.length > 0 ? `\n\n  in ${own.join("\n  in ")}` : "";
 }

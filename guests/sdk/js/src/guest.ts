@@ -13,7 +13,7 @@ import type {
 } from "./schema.ts";
 import type { Output, Outputs, Value, Values } from "./values.ts";
 
-type Unsettled<S> = { [K in keyof S]: MaybeUnknown<S[K]> };
+type Unsettled<S> = string extends keyof S ? S : { [K in keyof S]: MaybeUnknown<S[K]> };
 
 /** A change, as a `plan` hook sees it. */
 export interface Plan<S = Values> {

@@ -1,6 +1,6 @@
 /** The parts of the schema document, and the types that follow from them. */
 
-import type { Dynamic, Numeric, Output, Type, Unknown } from "./values.ts";
+import type { Dynamic, Numeric, Output, Type, Unknown, Value } from "./values.ts";
 
 interface Documented {
   /** Markdown. */
@@ -86,19 +86,21 @@ export interface FunctionSchema<P, V> extends Documented {
 }
 
 /** How a value of type `T` arrives. As in Terraform, an element may yet be null. */
-export type ValueOf<T> = T extends "string"
-  ? string
-  : T extends "number"
-    ? Numeric
-    : T extends "bool"
-      ? boolean
-      : T extends readonly ["list" | "set", infer Element]
-        ? ValueOf<Element>[]
-        : T extends readonly ["map", infer Element]
-          ? Record<string, ValueOf<Element>>
-          : T extends readonly ["object" | "tuple", infer Members]
-            ? { -readonly [K in keyof Members]: ValueOf<Members[K]> }
-            : Dynamic;
+export type ValueOf<T> = Type extends T
+  ? Value
+  : T extends "string"
+    ? string
+    : T extends "number"
+      ? Numeric
+      : T extends "bool"
+        ? boolean
+        : T extends readonly ["list" | "set", infer Element]
+          ? ValueOf<Element>[]
+          : T extends readonly ["map", infer Element]
+            ? Record<string, ValueOf<Element>>
+            : T extends readonly ["object" | "tuple", infer Members]
+              ? { -readonly [K in keyof Members]: ValueOf<Members[K]> }
+              : Dynamic;
 
 type Nest<Nesting, Item> = Nesting extends "list" | "set"
   ? Item[]

@@ -4,6 +4,8 @@ import { hmacSha256 } from "./hmac.ts";
 
 export const SEED_LENGTH = 32;
 
+const SURROGATE = /[\ud800-\udfff]/;
+
 /** One named sequence of random bytes. A guest gets it from `Context.stream`. */
 export class Stream {
   readonly #sign: (message: Uint8Array) => Uint8Array;
@@ -34,6 +36,7 @@ export class Stream {
   below(bound: number): number;
   below(bound: bigint): bigint;
   below(bound: number | bigint): number | bigint {
+    if (typeof bound === "number" && bound >= 1 && bound === (bound | 0)) return this.#small(bound);
     const drawn = this.#below(whole(bound, "below"));
     return typeof bound === "number" ? Number(drawn) : drawn;
   }
@@ -53,7 +56,7 @@ export class Stream {
   choice(items: string): string;
   choice<T>(items: ArrayLike<T>): T;
   choice<T>(items: string | ArrayLike<T>): string | T {
-    const list = typeof items === "string" ? [...items] : items;
+    const list = typeof items === "string" && SURROGATE.test(items) ? [...items] : items;
     if (!list.length) throw new RangeError("choice needs at least one item");
     return list[this.below(list.length)];
   }
@@ -76,6 +79,17 @@ export class Stream {
         candidate = (candidate << 8n) | BigInt(this.#byte());
       }
       candidate = BigInt.asUintN(bits, candidate);
+      if (candidate < bound) return candidate;
+    }
+  }
+
+  /** `#below` for a bound under 2 ** 31, without the cost of bigints. */
+  #small(bound: number): number {
+    const bits = 32 - Math.clz32(bound - 1);
+    for (;;) {
+      let candidate = 0;
+      for (let read = 0; read < bits; read += 8) candidate = (candidate << 8) | this.#byte();
+      candidate &= ~(-1 << bits);
       if (candidate < bound) return candidate;
     }
   }

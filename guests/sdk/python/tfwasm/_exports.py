@@ -146,7 +146,9 @@ def _answer(value: object) -> wit.Answer:
 
 def _attributes(values: object) -> wit.Answer:
     if not isinstance(values, Mapping):
-        raise TypeError(f"expected a dict of attributes to be returned, not {type(values).__name__}")
+        raise TypeError(
+            f"expected a dict of attributes to be returned, not {type(values).__name__}"
+        )
     return _answer(values)
 
 

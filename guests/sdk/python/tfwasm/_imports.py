@@ -12,10 +12,10 @@ from importlib.util import resolve_name
 from types import ModuleType
 
 # Large parts of the standard library that have no use in a sandbox.
-_LEFT_OUT = frozenset(
-    "__pycache__ _pyrepl asyncio concurrent curses ensurepip idlelib multiprocessing pydoc_data "
-    "test tests tkinter turtle turtledemo unittest venv".split()
-)
+_LEFT_OUT = {
+    *("__pycache__", "_pyrepl", "asyncio", "concurrent", "curses", "ensurepip", "idlelib"),
+    *("multiprocessing", "pydoc_data", "test", "tests", "tkinter", "turtle", "unittest", "venv"),
+}
 
 
 def preload(project: str) -> None:

@@ -23,11 +23,11 @@ type Values = dict[str, Any]
 
 type Type = (
     Literal["string", "number", "bool", "dynamic"]
-    | tuple[Literal["list", "set", "map"], Type]
-    | tuple[Literal["object"], Mapping[str, Type]]
-    | tuple[Literal["tuple"], Sequence[Type]]
+    | tuple[
+        Literal["list", "set", "map", "object", "tuple"], Type | Mapping[str, Type] | Sequence[Type]
+    ]
 )
-"""A type in Terraform's JSON form, such as `("list", "string")`."""
+"""A type in Terraform's JSON form, such as `("list", "string")` or `("object", {"on": "bool"})`."""
 
 
 class Unknown(Enum):

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::go::wrap_with_world;
 use crate::build::{Build, Tool};
+use crate::component::wrap_with_world;
 use crate::{Error, Result, files};
 
 const ZIG: Tool = Tool {

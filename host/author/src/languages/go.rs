@@ -1,13 +1,8 @@
 //! Go: `go build` makes a WASI reactor, whose exports the SDK writes by hand.
 
-use std::path::Path;
-
-use wit_component::{StringEncoding, embed_component_metadata};
-use wit_parser::Resolve;
-
 use crate::build::{Build, Tool};
-use crate::component::{self, Adapter};
-use crate::{Error, Result, files};
+use crate::component::wrap_with_world;
+use crate::{Result, files};
 
 const GO: Tool = Tool {
     program: "go",
@@ -30,16 +25,4 @@ pub(super) fn build(build: &Build) -> Result<Vec<u8>> {
         .env("GOWORK", "off");
     build.run(&mut go)?;
     wrap_with_world(files::read(&module)?, &build.wit)
-}
-
-/// Wraps a WASI reactor that, having no generated bindings, does not yet carry its world.
-pub(super) fn wrap_with_world(mut module: Vec<u8>, wit: &Path) -> Result<Vec<u8>> {
-    let mut resolve = Resolve::default();
-    (resolve.push_dir(wit))
-        .and_then(|(package, _)| resolve.select_world(&[package], Some("guest")))
-        .and_then(|world| {
-            embed_component_metadata(&mut module, &resolve, world, StringEncoding::UTF8)
-        })
-        .map_err(|error| Error::NotAComponent(format!("{error:#}")))?;
-    component::wrap(&module, Adapter::WasiReactor)
 }

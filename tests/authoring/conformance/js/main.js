@@ -89,7 +89,8 @@ const native = dataSource({
     seed: { type: "string", required: true },
     result: { type: "string", computed: true },
   },
-  compute: () => ({ result: Math.random().toString(16) }),
+  // The engine's `Math.random` has 32 bits.
+  compute: () => ({ result: `${Math.random()} ${Math.random()}` }),
 });
 
 /** @param {import("tfwasm").Numeric} value */

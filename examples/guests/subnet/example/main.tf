@@ -1,0 +1,23 @@
+terraform {
+  required_providers {
+    subnet = { source = "terraform.local/tfwasm/subnet" }
+  }
+}
+
+resource "subnet_free" "app" {
+  range         = "10.0.0.0/16"
+  prefix_length = 24
+  taken         = ["10.0.0.0/20", "10.0.128.0/17"]
+  seed          = "app"
+}
+
+resource "subnet_free" "database" {
+  range         = subnet_free.app.range
+  prefix_length = 26
+  taken         = setunion(subnet_free.app.taken, [subnet_free.app.cidr])
+  seed          = "database"
+}
+
+output "subnets" {
+  value = { app = subnet_free.app.cidr, database = subnet_free.database.cidr }
+}
