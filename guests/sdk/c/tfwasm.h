@@ -91,8 +91,9 @@ bool tf_stopped(void);
 // A named stream of a seed. Every SDK draws the same values from it.
 typedef struct tf_stream tf_stream;
 
-// A stream of this call's seed. Asking for a name again continues it. While there is no seed it
-// draws from 32 zero bytes, and the host keeps only seedless results.
+// A stream of this call's seed. Asking for a name again continues it. In a plan that has no seed
+// yet, it draws from 32 zero bytes, and the host keeps only seedless results. In any other call
+// without a seed, it halts the hook with an error.
 tf_stream *tf_stream_named(const char *name);
 // Starts a stream of any seed.
 tf_stream *tf_stream_new(const uint8_t seed[32], const char *name);
@@ -169,6 +170,8 @@ typedef struct {
   const tf_value *replace;
   // Whether config is free of unknowns.
   bool known;
+  // Whether there is a seed yet. Without one, the host keeps only seedless results.
+  bool seeded;
 } tf_plan;
 
 // What happens without a plan hook: calls compute if the configuration is known, something is

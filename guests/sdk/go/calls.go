@@ -17,6 +17,8 @@ type Plan struct {
 	Proposed Object
 	// Known says whether Config is free of unknowns.
 	Known bool
+	// Seeded says whether there is a seed yet. Without one, the host keeps only seedless results.
+	Seeded bool
 	// Replace holds the changes that replace the resource. The hook may withdraw or add some.
 	Replace []Path
 
@@ -109,6 +111,9 @@ func (g *Guest) validate(k kind, name string, config nodes) answer {
 func (g *Guest) plan(k kind, name string, ctx *Context, plan *Plan) answer {
 	resource := g.resource(k, name)
 	plan.ctx, plan.compute = ctx, resource.Compute
+	if plan.Seeded = ctx.seed != nil; !plan.Seeded {
+		ctx.seed = &seed{}
+	}
 	// A hook that stops at an unknown must not have withdrawn a replacement on its way.
 	replace := slices.Clone(plan.Replace)
 	result := ctx.answer(!ctx.applying, func() (any, error) {

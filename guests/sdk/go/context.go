@@ -24,17 +24,17 @@ type seed struct {
 
 // Stream returns the stream of that name. Asking for a name again continues it.
 //
-// While there is no seed, it draws from 32 zero bytes, and the host keeps only seedless results.
+// In a plan that has no seed yet, it draws from 32 zero bytes, and the host keeps only seedless
+// results. In any other call without a seed, it ends the hook with an error.
 func (c *Context) Stream(name string) *Stream {
+	if c.seed == nil {
+		panic(halt{errors.New("this call has no seed; validate and adopt never have one, and a function only if it declares Seed")})
+	}
 	if c.streams == nil {
 		c.streams = map[string]*Stream{}
 	}
 	if c.streams[name] == nil {
-		var bytes [32]byte
-		if c.seed != nil {
-			bytes = c.seed.bytes
-		}
-		c.streams[name] = NewStream(bytes, name)
+		c.streams[name] = NewStream(c.seed.bytes, name)
 	}
 	return c.streams[name]
 }

@@ -44,3 +44,11 @@ func TestAskingForAStreamAgainContinuesIt(t *testing.T) {
 	ctx.Stream("b").Bytes(5)
 	equal(t, append(first, ctx.Stream("a").Bytes(20)...), NewStream([32]byte{7}, "a").Bytes(40))
 }
+
+func TestOnlyAPlanMayDrawWithoutASeed(t *testing.T) {
+	draw := func(ctx *Context, _ Object) (Object, error) { return Object{"n": ctx.Stream("n").Below(9)}, nil }
+	guest := guestOf(Resource{Compute: draw})
+	guest.Functions = map[string]Function{"f": {Call: func(ctx *Context, args Object) (any, error) { return draw(ctx, args) }}}
+	equal(t, guest.plan(managed, "g_r", &Context{}, &Plan{Known: true, Proposed: Object{"n": Unknown{}}}).diagnostics, nil)
+	equal(t, len(guest.call("f", nil, nil).diagnostics), 1)
+}

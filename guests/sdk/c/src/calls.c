@@ -57,6 +57,7 @@ const tf_value *tf_plan_compute(const tf_plan *plan) {
 tfi_answer tfi_plan(const tfi_plan_request *request) {
   const tf_resource *resource =
       begin(request->kind, request->type_name, request->seed.present ? &request->seed.value : NULL);
+  tfi_now.is_plan = true;
   tfi_now.applying = request->applying;
   tf_plan plan = {
       .config = tfi_decode(request->config),
@@ -64,6 +65,7 @@ tfi_answer tfi_plan(const tfi_plan_request *request) {
       .proposed = tfi_decode(request->proposed),
       .replace = tfi_decode_paths(request->replace),
       .known = request->known,
+      .seeded = request->seed.present,
   };
   const tf_value *value = resource->plan ? resource->plan(&plan) : tf_plan_compute(&plan);
   // What a hook decided after reading an unknown as 0 or "" must not withdraw a replacement.

@@ -30,7 +30,7 @@ typedef struct {
   const tf_resource *resource;
   tf_stream *streams;
   tfi_diagnostics diagnostics;
-  bool applying, failed, halted, read_unknown;
+  bool is_plan, applying, failed, halted, read_unknown;
 } tfi_context;
 
 // The call in progress.

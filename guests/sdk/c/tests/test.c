@@ -121,6 +121,15 @@ static void the_generator_replays_the_shared_vectors(const char *path) {
   CHECK(tf_count(vectors) > 0 && !tf_stopped());
 }
 
+static void only_a_plan_may_draw_without_a_seed(void) {
+  tfi_now.is_plan = true;
+  CHECK(tf_stream_named("a") == tf_stream_named("a") &&
+        tf_stream_named("a") != tf_stream_named("ab"));
+  CHECK(!tf_stopped());
+  tfi_now.is_plan = false;
+  CHECK(tf_stream_named("a") && failed_with("no seed"));
+}
+
 // Each digest keys the next, over every size around SHA-256's padding. Python's hmac gave the end.
 static void hmac_pads_messages_of_every_size(void) {
   uint8_t key[32] = {0}, message[200] = {0}, digest[32], wanted[32];
@@ -156,8 +165,9 @@ static const tf_value *random_value(tf_stream *s, uint64_t depth) {
 }
 
 static void values_survive_a_round_trip(void) {
+  tf_stream *stream = tf_stream_new((uint8_t[32]){0}, "values");
   for (int i = 0; i < 500; i++) {
-    const tf_value *value = random_value(tf_stream_named("values"), 6);
+    const tf_value *value = random_value(stream, 6);
     CHECK(same(tfi_decode(tfi_encode(value)), value) && !tf_stopped());
   }
 }
@@ -305,6 +315,7 @@ static void the_schema_declares_hooks_and_escapes_text(void) {
 
 int main(int count, char **words) {
   the_generator_replays_the_shared_vectors(count == 2 ? words[1] : "vectors.json");
+  only_a_plan_may_draw_without_a_seed();
   hmac_pads_messages_of_every_size();
   values_survive_a_round_trip();
   a_mapping_keeps_one_value_a_key_in_order();
