@@ -6,9 +6,9 @@
 use std::collections::BTreeMap;
 
 use sha2::{Digest, Sha256};
-use tfwasm_sdk::{Context, Diagnostic, Resource, Result, Set, Value, Verdict, object};
+use tfwasm_sdk::{Context, Diagnostic, Resource, Result, Set, Value, object};
 
-use crate::parts::adoption::{all, bad_id, rule};
+use crate::parts::adoption::bad_id;
 use crate::parts::sizes::{LIMIT, refuse_huge_result};
 
 const MAX_PAIRS: u64 = 100_000_000;
@@ -48,11 +48,10 @@ pub const RESOURCE: Resource<Assignment, Assigned> = Resource::new("random_assig
     .validate(|config, _| config.read::<Assignment>()?.check())
     .import(
         import,
-        "The id is a JSON object with the bucket of each key. Configure exactly those keys at \
-         first. From then on, they move only as later edits require.",
-        &[r#"{"api":"a","db":"b"}"#],
+        "The id is a JSON object with the keys of each bucket. Name the empty buckets too: a \
+         configuration with other keys or buckets counts as an edit, and keys move accordingly.",
+        &[r#"{"a":["api","web"],"b":["db"],"c":[]}"#],
     )
-    .adopt(adopt)
     .example(
         r#"resource "random_assignment" "zones" {
   keys    = ["api", "billing", "search", "web"]
@@ -136,32 +135,22 @@ impl Assignment {
     }
 }
 
+/// Takes the keys of each bucket, since the bucket of each key could not name an empty bucket.
 fn import(id: &str, _: &mut Context) -> Result<Value> {
-    let result: Map = serde_json::from_str(id).map_err(|_| {
-        let detail = r#"It must be a JSON object of strings, such as `{"api":"a","db":"b"}`."#;
-        bad_id("random_assignment", detail)
+    let refuse = |detail| bad_id("random_assignment", detail);
+    let buckets: BTreeMap<String, Vec<String>> = serde_json::from_str(id).map_err(|_| {
+        refuse(r#"It must be a JSON object with the keys of each bucket, such as `{"a":["api"],"b":[]}`."#)
     })?;
-    let used = Vec::from_iter(result.values().cloned());
-    let mut buckets = sorted(&used);
-    buckets.dedup();
+    let mut result = Map::new();
+    for (bucket, keys) in &buckets {
+        for key in keys {
+            if result.insert(key.clone(), bucket.clone()).is_some() {
+                return Err(refuse("It lists a key twice. Put each key in one bucket."));
+            }
+        }
+    }
     Ok(Value::mapping()
         .with("keys", Vec::from_iter(result.keys().cloned()))
-        .with("buckets", buckets)
+        .with("buckets", Vec::from_iter(buckets.into_keys()))
         .with("result", result))
-}
-
-fn adopt(proposed: &Value, prior: &Value) -> Result<Verdict> {
-    let result: Map = prior.get("result")?;
-    let names = |argument| proposed.get::<Set<String>>(argument);
-    all([
-        names("keys").map(|keys| {
-            let fits = sorted(&keys).into_iter().eq(result.keys());
-            rule(fits, "it places other keys than `keys`")
-        }),
-        names("buckets").map(|buckets| {
-            let buckets = sorted(&buckets);
-            let fits = result.values().all(|it| contains(&buckets, it));
-            rule(fits, "it uses a bucket that `buckets` lacks")
-        }),
-    ])
 }

@@ -76,7 +76,7 @@ fn import(id: &str, _: &mut Context) -> Result<Value> {
     Ok(Value::from(Encodings { base64, hex }).with("length", bytes.len()))
 }
 
-fn adopt(proposed: &Value, prior: &Value) -> Result<Verdict> {
+fn adopt(prior: &Value, proposed: &Value) -> Result<Verdict> {
     let bytes = prior.get::<String>("hex")?.len() / 2;
     let fits = proposed.get::<i64>("length")? == bytes as i64;
     Ok(rule(fits, "it does not have `length` bytes"))

@@ -103,7 +103,7 @@ fn import(id: &str, _: &mut Context) -> Result<Value> {
 }
 
 /// Any prefix suits any bytes, so the encodings are restated with the configured one.
-fn adopt(proposed: &Value, prior: &Value) -> Result<Verdict> {
+fn adopt(prior: &Value, proposed: &Value) -> Result<Verdict> {
     let (id, bytes) = read(&prior.get::<String>("id")?)?;
     if proposed.get::<i64>("byte_length")? != bytes.len() as i64 {
         return Ok(rule(false, "it does not have `byte_length` bytes"));

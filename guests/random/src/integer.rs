@@ -100,7 +100,7 @@ fn import(id: &str, _: &mut Context) -> Result<Value> {
         .with("seed", parts.next()))
 }
 
-fn adopt(proposed: &Value, prior: &Value) -> Result<Verdict> {
+fn adopt(prior: &Value, proposed: &Value) -> Result<Verdict> {
     let result: i64 = prior.get("result")?;
     let bound = |name| proposed.get::<i64>(name);
     all([

@@ -157,7 +157,7 @@ fn import(id: &str, _: &mut Context) -> Result<Value> {
     Ok(state.with("result", id))
 }
 
-fn adopt(proposed: &Value, prior: &Value) -> Result<Verdict> {
+fn adopt(prior: &Value, proposed: &Value) -> Result<Verdict> {
     let passphrase: Passphrase = proposed.read()?;
     Ok(
         match passphrase.count_words(&prior.get::<String>("result")?) {

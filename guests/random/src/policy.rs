@@ -138,7 +138,7 @@ pub fn imported(result: &str) -> Result<Value> {
     Ok(Value::mapping().with("length", result.chars().count()))
 }
 
-pub fn adopt(proposed: &Value, prior: &Value) -> Result<Verdict> {
+pub fn adopt(prior: &Value, proposed: &Value) -> Result<Verdict> {
     let result: String = prior.get("result")?;
     let length = result.chars().count();
     // hashicorp/random counts the bytes of an imported value, so configurations that work there do.

@@ -144,7 +144,7 @@ fn import(id: &str, _: &mut Context) -> Result<Value> {
     .with("input", result))
 }
 
-fn adopt(proposed: &Value, prior: &Value) -> Result<Verdict> {
+fn adopt(prior: &Value, proposed: &Value) -> Result<Verdict> {
     let mut result: Items = prior.get("result")?;
     let count: Result<Option<i64>> = proposed.get("result_count");
     let other_count = "it does not have `result_count` elements";

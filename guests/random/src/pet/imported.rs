@@ -48,7 +48,7 @@ fn guess(name: &str) -> Pet {
     pet(length, rest, separator)
 }
 
-pub fn adopt(proposed: &Value, prior: &Value) -> Result<Verdict> {
+pub fn adopt(prior: &Value, proposed: &Value) -> Result<Verdict> {
     let name: String = prior.get("id")?;
     let length = name.chars().count() as i64;
     // Like the seed, the ordinal only says how to choose a name.

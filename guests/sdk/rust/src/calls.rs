@@ -50,7 +50,7 @@ impl Guest {
         let verdict = self
             .find(Kind::Managed, &request.type_name)
             .and_then(|resource| offered(resource.definition().adopt, "adoption"))
-            .and_then(|judge| judge(&request.proposed.into(), &request.prior.into()));
+            .and_then(|judge| judge(&request.prior.into(), &request.proposed.into()));
         match verdict {
             Ok(Verdict::Fits) => importing::Verdict::Fits(Vec::new()),
             Ok(Verdict::Restates(results)) => importing::Verdict::Fits(results.into()),

@@ -215,7 +215,7 @@ impl<A: Object, R: Object> Resource<A, R> {
     }
 
     /// Judges an imported result against the first configuration that differs from it. `judge` gets
-    /// the configured arguments and then the prior state. Reading an unknown with `?` gives
+    /// the prior state and then the configured arguments. Reading an unknown with `?` gives
     /// [`Verdict::Undecided`].
     pub const fn adopt(mut self, judge: Adopt) -> Self {
         self.definition.adopt = Some(judge);

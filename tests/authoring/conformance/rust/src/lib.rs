@@ -127,7 +127,7 @@ fn import(id: &str, _: &mut Context) -> Result<Value> {
     }
 }
 
-fn adopt(proposed: &Value, prior: &Value) -> Result<Verdict> {
+fn adopt(prior: &Value, proposed: &Value) -> Result<Verdict> {
     let word: Word = proposed.read()?;
     let length = word.prefix.unwrap_or_default().chars().count() + usize::from(word.length);
     if prior.get::<String>("result")?.chars().count() == length {
