@@ -72,4 +72,12 @@ impl Error {
             cause,
         }
     }
+
+    /// Rewrites what a failed tool printed.
+    pub(crate) fn map_output(mut self, rewrite: fn(&str) -> String) -> Self {
+        if let Self::ToolFailed { output, .. } = &mut self {
+            *output = rewrite(output);
+        }
+        self
+    }
 }

@@ -43,6 +43,33 @@ pub(super) fn build(build: &Build) -> Result<Vec<u8>> {
         .args(["--disable", "http", "fetch-event"])
         .env("RUST_BACKTRACE", "0")
         .env("TFWASM_MAIN", build.dir.join(main));
-    build.run(&mut command)?;
+    (build.run(&mut command)).map_err(|error| error.map_output(tidy))?;
     files::read(&output)
+}
+
+/// Drops jco's own stack, and makes paths relative to the project rather than to the entry module.
+fn tidy(output: &str) -> String {
+    // The tool reports this as a trap, with nothing but addresses.
+    if output.contains("unknown imported function: 'wasi:random/") {
+        return "A module draws a random value on import. It would be built into the guest, and be \
+                the same for every resource. Draw it inside the resource's function."
+            .to_owned();
+    }
+    let message = output.split("\n    at ").next().unwrap_or(output);
+    message.trim_end().replace("../../../", "")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_failure_shows_the_authors_file_and_not_the_tools_stack() {
+        let output = "[PARSE_ERROR] in ../../../main.ts\n\n    at build (file:///jco.js:1:2)";
+        assert_eq!(super::tidy(output), "[PARSE_ERROR] in main.ts");
+    }
+
+    #[test]
+    fn a_draw_on_import_is_explained() {
+        let output = "attempted to call an unknown imported function: 'wasi:random/random@0.2.10'";
+        assert!(super::tidy(output).contains("draws a random value on import"));
+    }
 }

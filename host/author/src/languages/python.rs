@@ -48,8 +48,31 @@ pub(super) fn build(build: &Build) -> Result<Vec<u8>> {
                 found.trim_end(),
                 COMPONENTIZE_PY.install,
             )),
-            _ => error,
+            _ => error.map_output(tidy),
         });
     }
     files::read(&output)
+}
+
+/// Starts a traceback at the project's first frame. The tool mounts the project as `/1`.
+fn tidy(output: &str) -> String {
+    let Some(start) = output.find("  File \"/1/") else {
+        return output.to_owned();
+    };
+    let frames = output[start..].replace("File \"/1/", "File \"");
+    let frames = frames.split("\n\n\nCaused by:").next().unwrap_or(&frames);
+    format!("Traceback (most recent call last):\n{frames}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::tidy;
+
+    #[test]
+    fn a_traceback_starts_at_the_authors_file() {
+        let output = "  File \"/0/sdk.py\"\n  File \"/1/main.py\"\nOops\n\n\nCaused by:\n    Oops";
+        let expected = "Traceback (most recent call last):\n  File \"main.py\"\nOops";
+        assert_eq!(tidy(output), expected);
+        assert_eq!(tidy("another failure"), "another failure");
+    }
 }
