@@ -14,6 +14,8 @@ const GRAPH_EFFORT: u64 = 60_000;
 const BOUNDS_EFFORT: u64 = 2_000_000;
 const SEARCH_EFFORT: u64 = 2_000_000;
 const LONGEST_SEARCH: u64 = 2_000;
+/// Far past what can be generated, and short enough for the bounds not to overflow.
+const LONGEST_BOUNDED: u64 = 1 << 56;
 
 pub(super) fn check(policy: &Policy) -> Result<(), Conflict> {
     check_arguments(policy)?;
@@ -80,7 +82,7 @@ fn is_impossible(policy: &Policy) -> Result<bool, Conflict> {
     let rules = Rules::new(policy, &slots)?;
     let no_bounds = Bounds::default();
     let can_start = search::can_start(&rules, &no_bounds);
-    if !can_start || !rules.forbids_substrings() {
+    if !can_start || !rules.forbids_substrings() || rules.length > LONGEST_BOUNDED {
         return Ok(!can_start);
     }
 

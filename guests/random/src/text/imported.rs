@@ -24,11 +24,16 @@ fn broken_class(policy: &Policy, text: &[char]) -> Option<String> {
         .each_ref()
         .map(|class| class.characters.chars().collect());
 
-    // A disabled class still allows as many characters as its minimum draws. The special class,
-    // which alone can overlap another, comes last and so is charged only when it must be.
+    // A disabled class still allows as many characters as its minimum draws. Only the special
+    // class can overlap another, so it is enough to place the shared characters last.
     let mut allowance = classes.each_ref().map(|class| class.minimum);
-    for character in text {
-        let mut homes = (0..classes.len()).filter(|&class| members[class].contains(character));
+    let homes = |character: char| {
+        let members = &members;
+        (0..members.len()).filter(move |&class| members[class].contains(&character))
+    };
+    let mut ordered = text.to_vec();
+    ordered.sort_by_cached_key(|&character| homes(character).count());
+    for mut homes in ordered.into_iter().map(homes) {
         if homes.clone().any(|class| classes[class].enabled) {
             continue;
         }

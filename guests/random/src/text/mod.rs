@@ -33,7 +33,7 @@ use tfwasm_sdk::Stream;
 
 use bounds::Bounds;
 use graph::Graph;
-use rules::{Move, Rules};
+use rules::Rules;
 use search::Outcome;
 use slots::Slots;
 
@@ -41,7 +41,7 @@ use slots::Slots;
 pub const DEFAULT_SPECIAL: &str = "!@#$%&*()-_=+[]{}<>:?";
 
 const GRAPH_EFFORT: u64 = 600_000;
-const BOUNDS_EFFORT: u64 = 15_000_000;
+const BOUNDS_EFFORT: u64 = 6_000_000;
 const SEARCH_EFFORT: u64 = 40_000_000;
 
 /// The arguments of a string or a password.
@@ -174,8 +174,9 @@ fn arrange(rules: &Rules, stream: &mut Stream) -> Outcome {
         .as_ref()
         .and_then(|graph| counting::Table::new(rules, graph))
     {
-        let moves: Option<Vec<Move>> = table.draw(stream);
-        return moves.map_or(Outcome::Impossible, Outcome::Found);
+        return table
+            .draw(stream)
+            .map_or(Outcome::Impossible, Outcome::Found);
     }
     let bounds = Bounds::new(rules, graph, BOUNDS_EFFORT);
     search::run(rules, &bounds, SEARCH_EFFORT, stream)

@@ -16,7 +16,8 @@ use super::slots::{Counts, KINDS, weighted};
 const PATIENCE: usize = 8;
 
 // Effort is counted in moves looked at.
-const TEST_COST: u64 = 8;
+const TEST_COST: u64 = 12;
+const LOOKUP_COST: u64 = 3;
 const BOUND_COST: u64 = 3;
 const RECALL_COST: u64 = 24;
 const RETREAT_COST: u64 = 128;
@@ -138,17 +139,26 @@ impl Search<'_> {
                 return Some((next, after));
             }
         }
-        let mut open = Vec::new();
-        let seen = rules.each_move(state, kind, |next, weight, after| {
-            if self.is_open(after, left) {
-                let prospect = overdue.and_then(|kind| bounds.prospect(after, kind));
-                open.push((prospect, (next, after), weight));
-            }
+        self.spent += BOUND_COST * bounds.count();
+        if !bounds.allow_anywhere(left) {
+            return None;
+        }
+        let mut untried = Vec::new();
+        self.spent += rules.each_move(state, kind, |next, weight, after| {
+            let prospect = overdue.and_then(|kind| bounds.prospect(after, kind));
+            untried.push((prospect, weight, next, after));
         });
-        self.spent += seen + TEST_COST * overdue.map_or(0, |_| open.len() as u64);
-        let best = open.iter().map(|&(prospect, ..)| prospect).max()?;
-        let best = open.iter().filter(|(prospect, ..)| *prospect == best);
-        weighted(best.map(|&(_, choice, weight)| (choice, weight)), stream)
+        self.spent += LOOKUP_COST * untried.len() as u64;
+        loop {
+            self.spent += TEST_COST + untried.len() as u64;
+            let best = untried.iter().map(|&(prospect, ..)| prospect).max()?;
+            let weights = (untried.iter())
+                .map(|&(prospect, weight, ..)| if prospect == best { weight } else { 0 });
+            let (.., next, after) = untried.swap_remove(weighted(weights.enumerate(), stream)?);
+            if self.is_open(after, left) {
+                return Some((next, after));
+            }
+        }
     }
 
     fn is_open(&mut self, state: State, left: &Counts) -> bool {
