@@ -37,9 +37,9 @@ at_least() {
 # fetch PREFIX ADVICE PIN...: makes .tools/PREFIX hold these conda, `pip:` and `npm:` packages.
 # The file `pins` is written last, so a prefix without it is an interrupted install.
 fetch() (
-  prefix=$tools/$1 advice=$2
+  folder=$tools/$1 advice=$2
   shift 2
-  is_complete() { [[ -f $prefix/pins && $(<"$prefix/pins") == "$*" ]]; }
+  is_complete() { [[ -f $folder/pins && $(<"$folder/pins") == "$*" ]]; }
   is_complete "$@" && return
   command -v micromamba >/dev/null ||
     fail "$advice
@@ -52,22 +52,21 @@ Or install micromamba (https://mamba.readthedocs.io), and this script gets what 
     is_complete "$@" && return
   fi
 
-  say "Getting $* into ${prefix#"$root"/}"
+  say "Getting $* into ${folder#"$root"/}"
   conda=()
   for pin in "$@"; do
     [[ $pin == *:* ]] || conda+=("$pin")
   done
-  rm -rf "$prefix"
-  micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
+  rm -rf "$folder"
+  micromamba create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge \
     "${conda[@]}" >&2 || fail "micromamba could not get ${conda[*]}. $advice"
-  PATH=$prefix/bin:$PATH
   for pin in "$@"; do
     case $pin in
-      pip:*) python -m pip install --quiet --root-user-action=ignore "${pin#pip:}" >&2 ;;
-      npm:*) npm install --loglevel=error --no-fund --global --prefix "$prefix" "${pin#npm:}" >&2 ;;
+      pip:*) "$folder/bin/python" -m pip install --quiet --root-user-action=ignore "${pin#pip:}" >&2 ;;
+      npm:*) PATH=$folder/bin:$PATH npm install --loglevel=error --no-fund --global --prefix "$folder" "${pin#npm:}" >&2 ;;
     esac || fail "could not get $pin. $advice"
   done
-  printf '%s\n' "$*" >"$prefix/pins"
+  printf '%s\n' "$*" >"$folder/pins"
 )
 
 # need PROBE PREFIX ADVICE PIN...: unless the probe passes, puts the prefix first on PATH.
@@ -100,10 +99,10 @@ has_rust_linters() {
   has_rust && at_least 1 cargo fmt --version && at_least 0.1.95 cargo clippy --version
 }
 
-# need_rust [PROBE]
+# need_rust PROBE
 need_rust() {
   command -v cc >/dev/null || fail "Install a C compiler, such as gcc or clang: Rust needs \`cc\`."
-  need "${1:-has_rust}" env \
+  need "$1" env \
     "Install Rust 1.95 or later (https://rustup.rs), and run: rustup target add wasm32-unknown-unknown" \
     rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
 }
@@ -151,9 +150,10 @@ has_c() { at_least 0.15 zig version; }
 
 # The tools that build and check guests in the languages other than Rust.
 need_guest_languages() {
+  # mypy comes by pip, since conda-forge's does not start from a path with a space.
   need has_python python \
     "Install Python 3.12 or later, and run: pip install componentize-py==0.25.1 mypy pytest ruff" \
-    python=3.14.8 pip mypy=1.20.0 pytest=9.1.1 ruff=0.16.9 pip:componentize-py==0.25.1
+    python=3.14.8 pip pytest=9.1.1 ruff=0.16.9 pip:componentize-py==0.25.1 pip:mypy==1.20.0
   need has_js js \
     "Install Node.js 22.18 or later, and run: npm install --global @bytecodealliance/jco@1.42.0" \
     nodejs=24.16.0 npm:@bytecodealliance/jco@1.42.0

@@ -118,7 +118,7 @@ fn the_release_archive_applies_the_quickstart(cli: &Cli) {
     let unpacked = archive.with_extension("").with_extension("");
     for (file, text) in [
         ("LICENSE", "Apache License"),
-        ("NOTICE", "Electronic Frontier Foundation"),
+        ("NOTICE.md", "Electronic Frontier Foundation"),
         ("THIRD-PARTY", "wasmtime"),
         ("THIRD-PARTY", "bcrypt"),
     ] {
