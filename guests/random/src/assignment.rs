@@ -11,7 +11,7 @@ use tfwasm_sdk::{Context, Diagnostic, Resource, Result, Set, Value, object};
 use crate::parts::adoption::bad_id;
 use crate::parts::sizes::{LIMIT, refuse_huge_result};
 
-const MAX_PAIRS: u64 = 100_000_000;
+const MAX_PAIRS: u64 = 50_000_000;
 
 type Map = BTreeMap<String, String>;
 
@@ -30,7 +30,7 @@ object! {
         /// The things to place.
         keys: Set<String> = update_in_place().limit(LIMIT)
             .examples([vec!["api", "db", "web"], vec!["api", "cache"]]),
-        /// The places for them. The number of keys times the number of buckets may be at most 100
+        /// The places for them. The number of keys times the number of buckets may be at most 50
         /// million.
         buckets: Set<String> = update_in_place().limit(LIMIT)
             .examples([vec!["a", "b"], vec!["a", "b", "c"]]),
@@ -126,7 +126,7 @@ impl Assignment {
     fn check_size(&self) -> Result<()> {
         let keys = self.keys.len() as u64;
         if keys * self.buckets.len() as u64 > MAX_PAIRS {
-            let detail = "The number of keys times the number of buckets may be at most 100 \
+            let detail = "The number of keys times the number of buckets may be at most 50 \
                           million. Split the keys over several resources.";
             return Err(Diagnostic::new("There are too many keys and buckets", detail).at("keys"));
         }

@@ -8,7 +8,7 @@ pub const LIMIT: u64 = 100_000;
 /// No provider could have sent Terraform a result of this size: gRPC ends at 256 MiB.
 pub const NEVER_CREATED: u64 = 1 << 28;
 
-const RESULT_BYTES: u64 = 64 << 20;
+const RESULT_BYTES: u64 = 60 << 20;
 
 /// Refuses, already in validation, a size that no existing resource can have.
 pub fn refuse_absurd(config: &Value, argument: &str, limit: u64) -> Result<()> {
@@ -30,7 +30,7 @@ pub fn refuse_huge_result(bytes: u64, argument: &str) -> Result<()> {
     Err(Diagnostic::new(
         "The result would be too large",
         format!(
-            "It repeats the text of `{argument}` so often that it could pass the limit of 64 MiB. \
+            "It repeats the text of `{argument}` so often that it could pass the limit of 60 MiB. \
              Shorten that text, or ask for fewer repeats."
         ),
     )

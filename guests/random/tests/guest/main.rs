@@ -1,0 +1,12 @@
+//! Calls the guest natively, through the requests of the contract.
+
+mod assignment;
+mod diagnostics;
+mod golden;
+mod host;
+mod imports;
+mod parity;
+mod passphrase;
+mod passwords;
+mod pets;
+mod uniformity;
