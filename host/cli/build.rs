@@ -1,1 +1,74 @@
-fn main() {}
+//! Builds the random guest, which the executable carries, and wraps it as a component.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() {
+    for input in [
+        "wit",
+        "guests/Cargo.toml",
+        "guests/Cargo.lock",
+        "guests/random",
+        "guests/sdk/rust",
+    ] {
+        println!("cargo::rerun-if-changed={input}");
+    }
+    if let Err(error) = build() {
+        println!("cargo::error={error}");
+    }
+}
+
+fn build() -> Result<()> {
+    check_target()?;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    // Beside the profile's folder, so that a build, a test and a lint share one guest build.
+    let target_dir = out.ancestors().nth(4).unwrap_or(&out).join("guests");
+    let mut cargo = Command::new(env::var("CARGO")?);
+    cargo
+        .args([
+            "build",
+            "--release",
+            "--locked",
+            "--package",
+            "tfwasm-random",
+            "--target",
+            TARGET,
+        ])
+        .arg("--target-dir")
+        .arg(&target_dir)
+        .current_dir("guests");
+    // The host's flags, wrappers and profile settings do not suit the guest.
+    for (name, _) in env::vars_os() {
+        let text = name.to_string_lossy();
+        if text.contains("RUSTFLAGS")
+            || text.starts_with("CARGO_PROFILE_")
+            || text == "RUSTC_WORKSPACE_WRAPPER"
+        {
+            cargo.env_remove(name);
+        }
+    }
+    if !cargo.status()?.success() {
+        return Err("the random guest did not build; the compiler's output is below".into());
+    }
+    let module = fs::read(target_dir.join(TARGET).join("release/tfwasm_random.wasm"))?;
+    let component = wit_component::ComponentEncoder::default()
+        .validate(true)
+        .module(&module)?
+        .encode()?;
+    Ok(fs::write(out.join("random.wasm"), component)?)
+}
+
+fn check_target() -> Result<()> {
+    let printed = Command::new(env::var("RUSTC")?)
+        .args(["--print", "target-libdir", "--target", TARGET])
+        .output()?;
+    if Path::new(String::from_utf8(printed.stdout)?.trim()).is_dir() {
+        return Ok(());
+    }
+    Err(format!("Rust lacks the WebAssembly target. Run: rustup target add {TARGET}").into())
+}

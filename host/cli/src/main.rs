@@ -1,1 +1,38 @@
-fn main(){}
+//! One executable: a provider when Terraform starts it, and otherwise the command line.
+
+mod address;
+mod bundle;
+mod commands;
+mod guests;
+mod progress;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::Parser;
+use tfwasm_lifecycle::{Guest, Provider};
+
+fn main() -> ExitCode {
+    // A provisioner may run the command line with the cookie in its environment.
+    let serving = tfwasm_server::started_by_terraform() && std::env::args_os().len() == 1;
+    let outcome = if serving {
+        serve()
+    } else {
+        commands::Cli::parse().run()
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn serve() -> Result<ExitCode> {
+    tfwasm_server::logging::init();
+    let guests = tfwasm_sandbox::folder::beside_executable()?;
+    let guests = guests
+        .into_iter()
+        .map(|guest| Arc::new(guest) as Arc<dyn Guest>);
+    tfwasm_server::serve(Provider::new(guests.collect())?)?;
+    Ok(ExitCode::SUCCESS)
+}

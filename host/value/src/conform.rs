@@ -1,103 +1,219 @@
 //! Gives a value that was built without a schema the shape of a type.
 
+use std::collections::BTreeMap;
+
 use crate::{Attributes, Step, Type, Value, ValueError, nfc};
+
+/// A large type times many small values is quadratic, so a guest could stall the host with them.
+const BUDGET: usize = 50_000_000;
+const COST_OF_FILLING: usize = 25;
 
 /// Fits a value to a type: sorts sets, normalises text, makes missing attributes null, and infers
 /// the types of bare dynamic values. Primitives must already be of the right type.
 pub fn conform(value: Value, ty: &Type) -> Result<Value, ValueError> {
-    fit(value, ty, false)
+    Fitter {
+        convert: false,
+        budget: BUDGET,
+    }
+    .fit(value, ty)
 }
 
 /// Like [`conform`], and converts between primitives as Terraform does for a configuration.
 pub fn convert(value: Value, ty: &Type) -> Result<Value, ValueError> {
-    fit(value, ty, true)
+    Fitter {
+        convert: true,
+        budget: BUDGET,
+    }
+    .fit(value, ty)
 }
 
-fn fit(value: Value, ty: &Type, convert: bool) -> Result<Value, ValueError> {
-    Ok(match (value, ty) {
-        (value @ (Value::Null | Value::Unknown), _) => value,
-        (Value::Dynamic(typed), Type::Dynamic) => {
-            let (ty, value) = *typed;
-            let value = fit(value, &ty, convert).map_err(ValueError::in_dynamic)?;
-            let (ty, value) = resolve(ty, value);
-            Value::dynamic(ty, value)
-        }
-        (Value::Dynamic(typed), _) => fit(typed.1, ty, convert)?,
-        (bare, Type::Dynamic) => {
-            let inferred = Value::dynamic(outline(&bare), bare);
-            fit(inferred, ty, convert)?
-        }
-        (Value::String(text), Type::String) => Value::String(nfc(text)),
-        (value @ Value::Number(_), Type::Number) | (value @ Value::Bool(_), Type::Bool) => value,
-        (Value::Number(number), Type::String) if convert => Value::String(number.to_string()),
-        (Value::Bool(flag), Type::String) if convert => Value::String(flag.to_string()),
-        (Value::String(text), Type::Number) if convert => {
-            Value::Number(text.parse().map_err(|_| mismatch("a string", ty))?)
-        }
-        (Value::String(text), Type::Bool) if convert => {
-            Value::Bool(text.parse().map_err(|_| mismatch("a string", ty))?)
-        }
-        (Value::List(items) | Value::Set(items), Type::List(element) | Type::Set(element)) => {
-            let items = sequence(items, std::iter::repeat(&**element), convert)?;
-            one_type(items.iter(), element)?;
-            match ty {
-                Type::Set(_) => Value::set(items),
-                _ => Value::List(items),
+struct Fitter {
+    convert: bool,
+    budget: usize,
+}
+
+impl Fitter {
+    fn charge(&mut self, cost: usize) -> Result<(), ValueError> {
+        let left = self.budget.checked_sub(cost);
+        self.budget =
+            left.ok_or_else(|| ValueError::new("is too large once its type is written out"))?;
+        Ok(())
+    }
+
+    fn fit(&mut self, value: Value, ty: &Type) -> Result<Value, ValueError> {
+        Ok(match (value, ty) {
+            (value @ (Value::Null | Value::Unknown), _) => value,
+            (Value::Dynamic(typed), Type::Dynamic) => {
+                let (ty, value) = *typed;
+                let value = self.fit(value, &ty).map_err(ValueError::in_dynamic)?;
+                let (ty, value) = self.resolve(ty, value)?;
+                Value::dynamic(ty, value)
             }
-        }
-        (Value::List(items), Type::Tuple(types)) => {
-            if items.len() != types.len() {
-                let problem = format!("must have {} elements, not {}", types.len(), items.len());
-                return Err(ValueError::new(problem));
+            (Value::Dynamic(typed), _) => self.fit(typed.1, ty)?,
+            (bare, Type::Dynamic) => self.fit(Value::dynamic(outline(&bare), bare), ty)?,
+            (Value::String(text), Type::String) => Value::String(nfc(text)),
+            (value @ Value::Number(_), Type::Number) | (value @ Value::Bool(_), Type::Bool) => {
+                value
             }
-            Value::List(sequence(items, types.iter(), convert)?)
-        }
-        (Value::Map(entries), Type::Map(element)) => {
-            let mut entries = normalised_keys(entries)?;
-            for (key, value) in &mut entries {
-                *value = fit(std::mem::take(value), element, convert)
-                    .map_err(|error| error.under(Step::Key(key.clone())))?;
+            (Value::Number(number), Type::String) if self.convert => {
+                Value::String(number.to_string())
             }
-            one_type(entries.values(), element)?;
-            Value::Map(entries)
-        }
-        (Value::Map(fields), Type::Object(types)) => {
-            let mut fields = normalised_keys(fields)?;
-            if let Some(name) = fields.keys().find(|name| !types.contains_key(*name)) {
-                return Err(ValueError::new("is not in the schema").in_attribute(name));
+            (Value::Bool(flag), Type::String) if self.convert => Value::String(flag.to_string()),
+            (Value::String(text), Type::Number) if self.convert => {
+                Value::Number(text.parse().map_err(|_| mismatch("a string", ty))?)
             }
-            for (name, ty) in types {
-                match fields.get_mut(name) {
-                    Some(value) => {
-                        *value = fit(std::mem::take(value), ty, convert)
-                            .map_err(|error| error.in_attribute(name))?;
-                    }
-                    None => drop(fields.insert(name.clone(), Value::Null)),
+            (Value::String(text), Type::Bool) if self.convert => {
+                Value::Bool(text.parse().map_err(|_| mismatch("a string", ty))?)
+            }
+            (Value::List(items) | Value::Set(items), Type::List(element) | Type::Set(element)) => {
+                let items = self.sequence(items, std::iter::repeat(&**element))?;
+                self.check_one_type(items.iter(), element)?;
+                match ty {
+                    Type::Set(_) => Value::set(items),
+                    _ => Value::List(items),
                 }
             }
-            Value::Map(fields)
+            (Value::List(items), Type::Tuple(types)) => {
+                if items.len() != types.len() {
+                    let problem =
+                        format!("must have {} elements, not {}", types.len(), items.len());
+                    return Err(ValueError::new(problem));
+                }
+                Value::List(self.sequence(items, types.iter())?)
+            }
+            (Value::Map(entries), Type::Map(element)) => {
+                let mut entries = normalised_keys(entries)?;
+                for (key, value) in &mut entries {
+                    let fitted = self.fit(std::mem::take(value), element);
+                    *value = fitted.map_err(|error| error.under(Step::Key(key.clone())))?;
+                }
+                self.check_one_type(entries.values(), element)?;
+                Value::Map(entries)
+            }
+            (Value::Map(fields), Type::Object(types)) => {
+                self.object(normalised_keys(fields)?, types)?
+            }
+            (other, _) => return Err(mismatch(other.kind(), ty)),
+        })
+    }
+
+    fn object(
+        &mut self,
+        mut fields: Attributes,
+        types: &BTreeMap<String, Type>,
+    ) -> Result<Value, ValueError> {
+        if let Some(name) = fields.keys().find(|name| !types.contains_key(*name)) {
+            return Err(ValueError::new("is not in the schema").in_attribute(name));
         }
-        (other, _) => return Err(mismatch(other.kind(), ty)),
-    })
+        for (name, ty) in types {
+            if let Some(value) = fields.get_mut(name) {
+                let fitted = self.fit(std::mem::take(value), ty);
+                *value = fitted.map_err(|error| error.in_attribute(name))?;
+            } else {
+                self.charge(COST_OF_FILLING + name.len())?;
+                fields.insert(name.clone(), Value::Null);
+            }
+        }
+        Ok(Value::Map(fields))
+    }
+
+    fn sequence<'t>(
+        &mut self,
+        items: Vec<Value>,
+        types: impl Iterator<Item = &'t Type>,
+    ) -> Result<Vec<Value>, ValueError> {
+        let fitted = items
+            .into_iter()
+            .zip(types)
+            .enumerate()
+            .map(|(index, (item, ty))| {
+                self.fit(item, ty)
+                    .map_err(|error| error.under(Step::Index(index)))
+            });
+        fitted.collect()
+    }
+
+    /// Terraform crashes on a collection whose dynamic elements turn out to differ in type.
+    fn check_one_type<'v>(
+        &mut self,
+        items: impl Iterator<Item = &'v Value>,
+        element: &Type,
+    ) -> Result<(), ValueError> {
+        self.charge(element.size())?;
+        if !element.has_dynamic() {
+            return Ok(());
+        }
+        let mut common = Type::Dynamic;
+        for item in items {
+            match self.resolve(element.clone(), item.clone())?.0 {
+                Type::Dynamic => {}
+                ty if common == Type::Dynamic || ty == common => common = ty,
+                _ => return Err(ValueError::new("must have elements of one type")),
+            }
+        }
+        Ok(())
+    }
+
+    /// Lifts the types of inner dynamic values into the outer type, as Terraform does on reading.
+    fn resolve(&mut self, ty: Type, value: Value) -> Result<(Type, Value), ValueError> {
+        self.charge(ty.size())?;
+        if !ty.has_dynamic() {
+            return Ok((ty, value));
+        }
+        Ok(match (ty, value) {
+            (Type::Dynamic, Value::Dynamic(typed)) => *typed,
+            (Type::List(element), Value::List(items)) => {
+                let (element, items) = self.resolve_elements(element, items)?;
+                (Type::List(element), Value::List(items))
+            }
+            (Type::Set(element), Value::Set(items)) => {
+                let (element, items) = self.resolve_elements(element, items)?;
+                (Type::Set(element), Value::set(items))
+            }
+            (Type::Map(element), Value::Map(entries)) => {
+                let (keys, items): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
+                let (element, items) = self.resolve_elements(element, items)?;
+                (
+                    Type::Map(element),
+                    Value::object(keys.into_iter().zip(items)),
+                )
+            }
+            (Type::Tuple(types), Value::List(items)) => {
+                let (types, items) = self.resolve_each(types.into_iter().zip(items))?;
+                (Type::Tuple(types), Value::List(items))
+            }
+            (Type::Object(types), Value::Map(fields)) => {
+                let names: Vec<String> = types.keys().cloned().collect();
+                let (types, items) =
+                    self.resolve_each(types.into_values().zip(fields.into_values()))?;
+                let ty = Type::Object(names.iter().cloned().zip(types).collect());
+                (ty, Value::object(names.into_iter().zip(items)))
+            }
+            other => other,
+        })
+    }
+
+    fn resolve_each(
+        &mut self,
+        pairs: impl Iterator<Item = (Type, Value)>,
+    ) -> Result<(Vec<Type>, Vec<Value>), ValueError> {
+        pairs.map(|(ty, value)| self.resolve(ty, value)).collect()
+    }
+
+    fn resolve_elements(
+        &mut self,
+        element: Box<Type>,
+        items: Vec<Value>,
+    ) -> Result<(Box<Type>, Vec<Value>), ValueError> {
+        let (types, items) =
+            self.resolve_each(items.into_iter().map(|item| ((*element).clone(), item)))?;
+        let concrete = types.into_iter().find(|ty| *ty != Type::Dynamic);
+        Ok((concrete.map_or(element, Box::new), items))
+    }
 }
 
 pub(crate) fn mismatch(found: &str, ty: &Type) -> ValueError {
     ValueError::new(format!("must be of type {ty}, but is {found}"))
-}
-
-fn sequence<'t>(
-    items: Vec<Value>,
-    types: impl Iterator<Item = &'t Type>,
-    convert: bool,
-) -> Result<Vec<Value>, ValueError> {
-    let fitted = items
-        .into_iter()
-        .zip(types)
-        .enumerate()
-        .map(|(index, (item, ty))| {
-            fit(item, ty, convert).map_err(|error| error.under(Step::Index(index)))
-        });
-    fitted.collect()
 }
 
 fn normalised_keys(entries: Attributes) -> Result<Attributes, ValueError> {
@@ -112,21 +228,6 @@ fn normalised_keys(entries: Attributes) -> Result<Attributes, ValueError> {
         ));
     }
     Ok(entries)
-}
-
-/// Terraform crashes on a collection whose dynamic elements turn out to differ in type.
-fn one_type<'v>(items: impl Iterator<Item = &'v Value>, element: &Type) -> Result<(), ValueError> {
-    if element.has_dynamic() {
-        let mut types = items
-            .map(|item| resolve(element.clone(), item.clone()).0)
-            .filter(|ty| *ty != Type::Dynamic);
-        if let Some(first) = types.next()
-            && types.any(|ty| ty != first)
-        {
-            return Err(ValueError::new("must have elements of one type"));
-        }
-    }
-    Ok(())
 }
 
 /// The top level of a bare value's type, with `dynamic` for what lies below.
@@ -144,60 +245,5 @@ fn outline(value: &Value) -> Type {
                 .collect(),
         ),
         Value::Null | Value::Unknown | Value::Dynamic(_) => Type::Dynamic,
-    }
-}
-
-/// Lifts the types of inner dynamic values into the outer type, as Terraform does on reading them.
-fn resolve(ty: Type, value: Value) -> (Type, Value) {
-    if !ty.has_dynamic() {
-        return (ty, value);
-    }
-    let common = |element: Type, items: Vec<Value>| {
-        let (types, items): (Vec<_>, Vec<_>) = items
-            .into_iter()
-            .map(|item| resolve(element.clone(), item))
-            .unzip();
-        let concrete = types.into_iter().find(|ty| *ty != Type::Dynamic);
-        (Box::new(concrete.unwrap_or(element)), items)
-    };
-    match (ty, value) {
-        (Type::Dynamic, Value::Dynamic(typed)) => *typed,
-        (Type::List(element), Value::List(items)) => {
-            let (element, items) = common(*element, items);
-            (Type::List(element), Value::List(items))
-        }
-        (Type::Set(element), Value::Set(items)) => {
-            let (element, items) = common(*element, items);
-            (Type::Set(element), Value::set(items))
-        }
-        (Type::Map(element), Value::Map(entries)) => {
-            let (keys, items): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
-            let (element, items) = common(*element, items);
-            (
-                Type::Map(element),
-                Value::object(keys.into_iter().zip(items)),
-            )
-        }
-        (Type::Tuple(types), Value::List(items)) => {
-            let (types, items) = types
-                .into_iter()
-                .zip(items)
-                .map(|(t, v)| resolve(t, v))
-                .unzip();
-            (Type::Tuple(types), Value::List(items))
-        }
-        (Type::Object(types), Value::Map(fields)) => {
-            let resolved =
-                types
-                    .into_iter()
-                    .zip(fields.into_values())
-                    .map(|((name, ty), value)| {
-                        let (ty, value) = resolve(ty, value);
-                        ((name.clone(), ty), (name, value))
-                    });
-            let (types, fields) = resolved.unzip();
-            (Type::Object(types), Value::Map(fields))
-        }
-        other => other,
     }
 }

@@ -105,6 +105,15 @@ impl Type {
         *self == Self::Dynamic || self.children().into_iter().any(Self::has_dynamic)
     }
 
+    /// A measure of the work in walking or copying this type.
+    pub(crate) fn size(&self) -> usize {
+        let names = match self {
+            Self::Object(fields) => fields.keys().map(|name| name.len() / 8).sum(),
+            _ => 0,
+        };
+        1 + names + self.children().into_iter().map(Self::size).sum::<usize>()
+    }
+
     pub fn depth(&self) -> usize {
         1 + self
             .children()

@@ -1,0 +1,94 @@
+//! wasmtime's settings: deterministic, metered, and the same on every CPU of an architecture.
+
+use std::num::NonZero;
+
+use wasmtime::{Config, Engine, OperatorCost, PoolingAllocationConfig, WasmBacktraceDetails};
+
+use crate::Limits;
+
+pub(crate) const MAX_MEMORIES: u32 = 4;
+pub(crate) const MAX_TABLES: u32 = 16;
+/// A Python guest links a module for each native extension.
+pub(crate) const MAX_INSTANCES: u32 = 256;
+
+/// How a guest's memory lies in the host's address space. Compiled code suits only one of them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Layout {
+    /// 4 GiB of addresses for each memory, so that the code needs no bounds checks.
+    Wide,
+    /// Slower, but it runs under `ulimit -v`.
+    Narrow,
+}
+
+/// How many calls of one guest run at once. Terraform asks for ten by default.
+pub(crate) fn slots() -> u32 {
+    static SLOTS: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| {
+        std::thread::available_parallelism()
+            .map_or(1, NonZero::get)
+            .clamp(10, 32) as u32
+    });
+    *SLOTS
+}
+
+pub(crate) fn engine(limits: &Limits, layout: Layout) -> wasmtime::Result<Engine> {
+    let mut config = Config::new();
+    // Naming the target turns off detection of this CPU, so a package runs on any other.
+    config.target(env!("TFWASM_TARGET"))?;
+    config
+        .consume_fuel(true)
+        .operator_cost(costs())
+        .epoch_interruption(true)
+        .cranelift_nan_canonicalization(true)
+        .relaxed_simd_deterministic(true)
+        .wasm_memory64(false)
+        .max_wasm_stack(limits.stack as usize)
+        .async_stack_size(limits.stack as usize * 2)
+        .wasm_backtrace_max_frames(None)
+        .wasm_backtrace_details(WasmBacktraceDetails::Disable)
+        .generate_address_map(false);
+    match layout {
+        Layout::Wide => config.allocation_strategy(pool(limits)),
+        Layout::Narrow => config
+            .memory_reservation(0)
+            .memory_reservation_for_growth(8 << 20)
+            .memory_guard_size(64 << 10),
+    };
+    Engine::new(&config)
+}
+
+/// These leave compiled code for the runtime, which takes far longer than an instruction.
+fn costs() -> OperatorCost {
+    OperatorCost {
+        MemoryGrow: 250,
+        TableGrow: 250,
+        MemoryCopy: 10,
+        MemoryFill: 10,
+        MemoryInit: 50,
+        TableCopy: 50,
+        TableFill: 50,
+        TableInit: 50,
+        DataDrop: 50,
+        ElemDrop: 50,
+        RefFunc: 50,
+        ..OperatorCost::new()
+    }
+}
+
+/// A slot is wiped between calls, so an instance is still fresh. Reusing it saves system calls.
+fn pool(limits: &Limits) -> PoolingAllocationConfig {
+    let mut pool = PoolingAllocationConfig::new();
+    pool.total_component_instances(slots())
+        .total_core_instances(slots() * MAX_INSTANCES)
+        .total_memories(slots() * MAX_MEMORIES)
+        .total_tables(slots() * MAX_TABLES)
+        .max_core_instances_per_component(MAX_INSTANCES)
+        .max_memories_per_component(MAX_MEMORIES)
+        .max_memories_per_module(MAX_MEMORIES)
+        .max_tables_per_component(MAX_TABLES)
+        .max_tables_per_module(MAX_TABLES)
+        .max_core_instance_size(16 << 20)
+        .max_component_instance_size(64 << 20)
+        .table_elements(limits.table as usize)
+        .table_keep_resident(64 << 10);
+    pool
+}

@@ -1,0 +1,178 @@
+//! Runs one function of a compiled guest in a fresh instance.
+
+use std::sync::{Condvar, Mutex, PoisonError};
+
+use tfwasm_lifecycle::Seed;
+use tfwasm_lifecycle::guest::Fault;
+use tfwasm_value::printable;
+use wasmtime::component::{
+    Component, ComponentExportIndex, ComponentNamedList, Instance, InstancePre, Lift, Lower,
+};
+use wasmtime::{Store, Trap};
+
+use crate::limits::Limit;
+use crate::meter::Meter;
+use crate::wasi::{self, State};
+use crate::{Limits, Sandboxed, Usage, engine};
+
+/// Stack for the host's own frames, above and below the guest's.
+const STACK_MARGIN: usize = 512 << 10;
+const MAX_HANDLES: usize = 10_000;
+
+/// An interface of the contract, and a function in it.
+pub(crate) type Export = (&'static str, &'static str);
+
+pub(crate) struct Runtime {
+    pre: InstancePre<State>,
+    exports: Vec<(String, ComponentExportIndex)>,
+    running: Mutex<u32>,
+    finished: Condvar,
+}
+
+/// What a call needs to know of its guest.
+pub(crate) struct Terms<'a> {
+    pub name: &'a str,
+    pub limits: &'a Limits,
+    pub seed: Option<&'a Seed>,
+    pub owner: Option<&'a Sandboxed>,
+}
+
+impl Runtime {
+    pub fn new(component: &Component) -> wasmtime::Result<Self> {
+        let ty = component.component_type();
+        let exports = ty.exports(component.engine()).filter_map(|(name, _)| {
+            let (interface, _) = name.strip_prefix("tfwasm:guest/")?.split_once('@')?;
+            Some((
+                interface.to_owned(),
+                component.get_export_index(None, name)?,
+            ))
+        });
+        Ok(Self {
+            exports: exports.collect(),
+            pre: wasi::link(component)?.instantiate_pre(component)?,
+            running: Mutex::new(0),
+            finished: Condvar::new(),
+        })
+    }
+
+    pub fn component(&self) -> &Component {
+        self.pre.component()
+    }
+
+    fn index(&self, (interface, function): Export) -> Option<ComponentExportIndex> {
+        let (_, parent) = self.exports.iter().find(|(name, _)| name == interface)?;
+        self.component().get_export_index(Some(parent), function)
+    }
+
+    /// Whether the guest exports a function with the contract's signature.
+    pub fn offers<P, R>(&self, export: Export, terms: &Terms<'_>) -> Result<bool, Fault>
+    where
+        P: ComponentNamedList + Lower,
+        R: ComponentNamedList + Lift,
+    {
+        let Some(index) = self.index(export) else {
+            return Ok(false);
+        };
+        self.instantiate(terms, |store, instance| {
+            Ok(instance.get_typed_func::<P, R>(store, index).is_ok())
+        })
+    }
+
+    pub fn call<P, R>(&self, export: Export, terms: &Terms<'_>, parameters: P) -> Result<R, Fault>
+    where
+        P: ComponentNamedList + Lower,
+        R: ComponentNamedList + Lift,
+    {
+        let missing = || Fault::Unavailable(format!("it does not export `{}`", export.1));
+        let index = self.index(export).ok_or_else(missing)?;
+        self.instantiate(terms, |store, instance| {
+            instance
+                .get_typed_func::<P, R>(&mut *store, index)?
+                .call(store, parameters)
+        })
+    }
+
+    fn instantiate<T>(
+        &self,
+        terms: &Terms<'_>,
+        run: impl FnOnce(&mut Store<State>, Instance) -> wasmtime::Result<T>,
+    ) -> Result<T, Fault> {
+        let limits = terms.limits;
+        let _slot = self.wait_for_slot();
+        let mut store = Store::new(
+            self.pre.engine(),
+            State::new(Meter::new(limits.clone()), terms.seed),
+        );
+        store.limiter(|state| &mut state.meter);
+        // A lifted node is larger than it counts for in the size of a value.
+        store.set_hostcall_fuel(limits.value as usize * 3 + (1 << 20));
+        store.set_max_component_handles(MAX_HANDLES);
+        // After this, so that an interrupt is seen either here or by the running code.
+        store.set_epoch_deadline(1);
+        if terms.owner.is_some_and(Sandboxed::is_interrupted) {
+            return Err(Fault::Interrupted);
+        }
+
+        // wasmtime trusts that the thread has the stack that the guest is allowed.
+        let stack = limits.stack as usize + STACK_MARGIN;
+        let outcome = stacker::maybe_grow(stack, stack, || {
+            store.set_fuel(limits.fuel)?;
+            let instance = self.pre.instantiate(&mut store)?;
+            run(&mut store, instance)
+        });
+
+        let meter = &store.data().meter;
+        if let Some(owner) = terms.owner {
+            owner.record(Usage {
+                fuel: limits.fuel - store.get_fuel().unwrap_or(0),
+                memory: meter.memory,
+            });
+        }
+        if log::log_enabled!(log::Level::Debug) {
+            for line in String::from_utf8_lossy(&meter.output).lines() {
+                log::debug!("guest {} printed: {}", terms.name, printable(line));
+            }
+        }
+        outcome.map_err(|error| fault(&error, limits))
+    }
+
+    fn wait_for_slot(&self) -> Slot<'_> {
+        let running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
+        let running = self
+            .finished
+            .wait_while(running, |running| *running >= engine::slots());
+        *running.unwrap_or_else(PoisonError::into_inner) += 1;
+        Slot(self)
+    }
+}
+
+struct Slot<'a>(&'a Runtime);
+
+impl Drop for Slot<'_> {
+    fn drop(&mut self) {
+        *self
+            .0
+            .running
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) -= 1;
+        self.0.finished.notify_one();
+    }
+}
+
+fn fault(error: &wasmtime::Error, limits: &Limits) -> Fault {
+    if let Some(fault) = error.downcast_ref::<Fault>() {
+        return fault.clone();
+    }
+    let cause = error.root_cause().to_string();
+    match error.downcast_ref::<Trap>() {
+        Some(Trap::OutOfFuel) => limits.exceeded(Limit::Fuel),
+        Some(Trap::StackOverflow) => limits.exceeded(Limit::Stack),
+        Some(Trap::Interrupt) => Fault::Interrupted,
+        Some(Trap::UnreachableCodeReached) => {
+            Fault::Crashed("it panicked, aborted or left an exception uncaught".to_owned())
+        }
+        // wasmtime keeps this error's type private. A test with a real guest pins the wording.
+        None if cause.contains("fuel allocated for hostcalls") => limits.exceeded(Limit::Value),
+        _ => Fault::Crashed(printable(cause.trim_start_matches("wasm trap: "))),
+    }
+}

@@ -1,0 +1,151 @@
+//! What a file is, found without compiling or running it.
+
+use sha2::{Digest, Sha256};
+use tfwasm_lifecycle::guest::Fault;
+use tfwasm_value::schema::SchemaError;
+use tfwasm_value::{printable, quoted};
+use wasmparser::{Parser, Payload};
+use wasmtime::Engine;
+
+use crate::{LimitsError, wasi};
+
+const PACKAGE: &str = "tfwasm:guest/";
+/// The major and minor version of `wit/`.
+const CONTRACT: &str = "1.0";
+
+/// Each message reads on from the name of the file.
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    #[error("is empty")]
+    Empty,
+    #[error(
+        "is precompiled native code, which no sandbox can contain; give the .wasm file that it was made from"
+    )]
+    Precompiled,
+    #[error("is {0}, not a WebAssembly component")]
+    NotWasm(&'static str),
+    #[error("is a core WebAssembly module, not a component; `tfwasm build` makes one")]
+    CoreModule,
+    #[error("is truncated or damaged: {0}")]
+    Damaged(String),
+    #[error("is a component of another world, not a tfwasm guest: it exports {0}")]
+    OtherWorld(String),
+    #[error("was built for version {0} of the guest contract, and this tfwasm supports {CONTRACT}")]
+    Contract(String),
+    #[error("imports {0}, which the sandbox does not offer")]
+    Import(String),
+    #[error("cannot be run: {0}")]
+    Refused(String),
+    #[error("does not export {0} as the contract defines it, and its schema needs that")]
+    Export(String),
+    #[error("did not describe itself: it {0}")]
+    Describe(Fault),
+    #[error("has an invalid schema: {0}")]
+    Schema(#[from] SchemaError),
+    #[error("cannot be given these limits: {0}")]
+    Limits(#[from] LimitsError),
+}
+
+impl LoadError {
+    /// wasmtime's messages may quote names from the guest.
+    pub(crate) fn refused(error: &wasmtime::Error) -> Self {
+        Self::Refused(printable(
+            &format!("{error:#}").chars().take(1000).collect::<String>(),
+        ))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Survey {
+    /// The version of the guest contract, such as `1.0.0`.
+    pub contract: String,
+    pub imports: Vec<String>,
+    pub exports: Vec<String>,
+    /// Of the file, in hex.
+    pub sha256: String,
+}
+
+impl Survey {
+    /// Succeeds for a component that exports the contract and imports only what the sandbox offers.
+    pub fn of(bytes: &[u8]) -> Result<Self, LoadError> {
+        check_header(bytes)?;
+        let (imports, exports) =
+            names(bytes).map_err(|error| LoadError::Damaged(printable(&error.to_string())))?;
+        let Some(contract) = exports
+            .iter()
+            .find_map(|name| name.strip_prefix("tfwasm:guest/schema@"))
+        else {
+            let names: Vec<String> = exports.iter().take(5).map(|name| quoted(name)).collect();
+            return Err(LoadError::OtherWorld(if names.is_empty() {
+                "nothing".to_owned()
+            } else {
+                names.join(", ")
+            }));
+        };
+        let ours = imports
+            .iter()
+            .chain(&exports)
+            .filter_map(|name| name.strip_prefix(PACKAGE));
+        for version in ours.map(|name| name.split_once('@').unwrap_or_default().1) {
+            let (minor, patch) = version.rsplit_once('.').unwrap_or_default();
+            if minor != CONTRACT || patch.parse::<u32>().is_err() {
+                return Err(LoadError::Contract(quoted(version)));
+            }
+        }
+        let offered = |name: &&String| {
+            wasi::interface(name).is_some() || name.starts_with("tfwasm:guest/types@")
+        };
+        if let Some(import) = imports.iter().find(|name| !offered(name)) {
+            return Err(LoadError::Import(quoted(import)));
+        }
+        Ok(Self {
+            contract: contract.to_owned(),
+            sha256: hex::encode(Sha256::digest(bytes)),
+            imports,
+            exports,
+        })
+    }
+}
+
+fn check_header(bytes: &[u8]) -> Result<(), LoadError> {
+    let starts = |magic: &[u8]| bytes.starts_with(magic);
+    Err(match () {
+        () if Parser::is_component(bytes) => return Ok(()),
+        () if bytes.is_empty() => LoadError::Empty,
+        () if Parser::is_core_wasm(bytes) => LoadError::CoreModule,
+        () if starts(b"\0asm") || b"\0asm".starts_with(bytes) => {
+            LoadError::Damaged("its header is incomplete or unknown".to_owned())
+        }
+        () if Engine::detect_precompiled(bytes).is_some() => LoadError::Precompiled,
+        () if starts(b"\x7fELF") || starts(b"MZ") || starts(b"\xcf\xfa\xed\xfe") => {
+            LoadError::NotWasm("a native program")
+        }
+        () if starts(b"PK\x03\x04") => LoadError::NotWasm("a zip archive"),
+        () if str::from_utf8(bytes).is_ok() => LoadError::NotWasm("text"),
+        () => LoadError::NotWasm("data of an unknown kind"),
+    })
+}
+
+/// The imports and exports of the outermost component.
+fn names(bytes: &[u8]) -> wasmparser::Result<(Vec<String>, Vec<String>)> {
+    let (mut imports, mut exports) = (Vec::new(), Vec::new());
+    let mut depth = 0;
+    for payload in Parser::new(0).parse_all(bytes) {
+        match payload? {
+            Payload::Version { .. } => depth += 1,
+            Payload::End(_) => depth -= 1,
+            Payload::ComponentImportSection(section) if depth == 1 => {
+                for import in section {
+                    imports.push(import?.name.name.to_owned());
+                }
+            }
+            Payload::ComponentExportSection(section) if depth == 1 => {
+                for export in section {
+                    exports.push(export?.name.name.to_owned());
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok((imports, exports))
+}

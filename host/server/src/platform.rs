@@ -1,0 +1,127 @@
+//! All that is specific to Unix: domain sockets, signals, the parent process and file modes.
+
+pub use imp::make_executable;
+pub(crate) use imp::{LocalSocket, abandoned};
+
+#[cfg(unix)]
+mod imp {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::PermissionsExt;
+    use std::path::{Path, PathBuf};
+    use std::time::Duration;
+    use std::{env, io};
+
+    use tempfile::TempDir;
+    use tokio::net::{UnixListener, UnixStream};
+    use tokio::signal::unix::{SignalKind, signal};
+
+    pub struct LocalSocket {
+        listener: UnixListener,
+        path: PathBuf,
+        _folder: TempDir,
+    }
+
+    impl LocalSocket {
+        /// A socket's path holds about 100 bytes, which a long `TMPDIR` overflows.
+        pub fn bind() -> Option<Self> {
+            let folders = [
+                env::var_os("PLUGIN_UNIX_SOCKET_DIR").map(PathBuf::from),
+                Some(env::temp_dir()),
+                Some("/tmp".into()),
+            ];
+            // The handshake line has no way to escape its separator.
+            let fits_handshake = |folder: &PathBuf| {
+                folder
+                    .to_str()
+                    .is_some_and(|text| !text.contains(['|', '\n']))
+            };
+            folders
+                .into_iter()
+                .flatten()
+                .filter(fits_handshake)
+                .find_map(|folder| Self::bind_in(&folder).ok())
+        }
+
+        fn bind_in(parent: &Path) -> io::Result<Self> {
+            let private = Permissions::from_mode(0o700);
+            let folder = tempfile::Builder::new()
+                .prefix("tfwasm")
+                .permissions(private)
+                .tempdir_in(parent)?;
+            let path = folder.path().join("socket");
+            Ok(Self {
+                listener: UnixListener::bind(&path)?,
+                path,
+                _folder: folder,
+            })
+        }
+
+        pub fn path(&self) -> &Path {
+            &self.path
+        }
+
+        pub async fn accept(&self) -> io::Result<UnixStream> {
+            Ok(self.listener.accept().await?.0)
+        }
+    }
+
+    /// Lets Terraform start a file.
+    pub fn make_executable(path: &Path) -> io::Result<()> {
+        fs::set_permissions(path, Permissions::from_mode(0o755))
+    }
+
+    /// Resolves once Terraform is gone. Signals meant for it also reach us, through the process
+    /// group, and are ignored: it needs us to finish what is under way, and stops us itself.
+    pub fn abandoned() -> io::Result<impl Future<Output = ()>> {
+        let ignored = (
+            signal(SignalKind::interrupt())?,
+            signal(SignalKind::terminate())?,
+        );
+        // The kernel's death signal follows the parent's thread, which Go may end at any time.
+        let parent = rustix::process::getppid();
+        Ok(async move {
+            let _ignored = ignored;
+            while rustix::process::getppid() == parent {
+                tokio::time::sleep(Duration::from_millis(200)).await;
+            }
+        })
+    }
+}
+
+#[cfg(not(unix))]
+mod imp {
+    use std::io;
+    use std::path::Path;
+
+    use tokio::net::TcpStream;
+
+    /// go-plugin uses loopback TCP here.
+    pub enum LocalSocket {}
+
+    impl LocalSocket {
+        pub fn bind() -> Option<Self> {
+            None
+        }
+
+        pub fn path(&self) -> &Path {
+            match *self {}
+        }
+
+        pub async fn accept(&self) -> io::Result<TcpStream> {
+            match *self {}
+        }
+    }
+
+    /// The file's name decides that here.
+    pub fn make_executable(_: &Path) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Ignores Ctrl-C, and never resolves: there is no watch on the parent here.
+    pub fn abandoned() -> io::Result<impl Future<Output = ()>> {
+        Ok(async {
+            while tokio::signal::ctrl_c().await.is_ok() {}
+            std::future::pending().await
+        })
+    }
+}
