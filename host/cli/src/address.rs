@@ -39,6 +39,16 @@ impl Address {
     }
 }
 
+/// Refuses the names that suit a guest but not a provider.
+pub fn check_provider_name(name: &str) -> Result<(), String> {
+    if name == "terraform" || name.starts_with("terraform-") || name.starts_with("opentofu-") {
+        return Err(format!(
+            "Terraform and OpenTofu refuse {name} as the name of a provider; choose another"
+        ));
+    }
+    Ok(())
+}
+
 impl FromStr for Address {
     type Err = String;
 
@@ -65,6 +75,7 @@ impl FromStr for Address {
             ));
         }
         check_guest_name(name)?;
+        check_provider_name(name)?;
         Ok(Self {
             host: host.to_owned(),
             namespace: namespace.to_owned(),

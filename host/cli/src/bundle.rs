@@ -4,12 +4,12 @@ use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::sync::Arc;
 use std::{env, fs};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use semver::Version;
 use tfwasm_lifecycle::{Guest, Provider};
 use tfwasm_sandbox::{Compiled, folder};
 
-use crate::address::Address;
+use crate::address::{Address, check_provider_name};
 
 pub struct Bundle {
     pub address: Address,
@@ -30,13 +30,7 @@ impl Bundle {
     pub fn new(guests: &[Compiled], address: Option<Address>) -> Result<Self> {
         let first = guests.first().context("a provider needs a guest")?.schema();
         let address = address.unwrap_or_else(|| Address::local(&first.name));
-        let name = &address.name;
-        ensure!(
-            name != "terraform"
-                && !name.starts_with("terraform-")
-                && !name.starts_with("opentofu-"),
-            "Terraform and OpenTofu refuse {name} as the name of a provider; choose another"
-        );
+        check_provider_name(&address.name).map_err(|problem| anyhow!(problem))?;
         Provider::new(
             guests
                 .iter()

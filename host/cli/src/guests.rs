@@ -1,15 +1,16 @@
-//! Loads the guests that a command names.
+//! Chooses and loads the guests that a command works on.
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use clap::Args;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::{Args, ValueHint};
+use tfwasm_author::Project;
 use tfwasm_sandbox::{Compiled, Limits};
 use tfwasm_value::printable;
 
-use crate::progress;
+use crate::{output, progress};
 
 const RANDOM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/random.wasm"));
 
@@ -38,8 +39,93 @@ impl LimitOptions {
     }
 }
 
+/// The arguments of a command that works on one guest.
+#[derive(Args)]
+pub struct GuestOptions {
+    /// The guest [default: that of the project in this folder]
+    #[arg(value_name = "GUEST.wasm", value_hint = ValueHint::FilePath)]
+    guest: Option<PathBuf>,
+
+    /// Use the built-in random guest
+    #[arg(long, conflicts_with = "guest")]
+    builtin: bool,
+}
+
+impl GuestOptions {
+    pub fn source(&self, fallback: Fallback) -> Result<Source> {
+        match &self.guest {
+            Some(path) => Ok(Source::File(path.clone())),
+            None => Source::unnamed(self.builtin, fallback),
+        }
+    }
+}
+
+/// What a command does when no guest is named and the current folder is no project.
+#[derive(Clone, Copy)]
+pub enum Fallback {
+    Builtin,
+    Refuse,
+}
+
+pub enum Source {
+    File(PathBuf),
+    /// The one in the current folder. It has been built.
+    Project(Project),
+    Builtin,
+}
+
+impl Source {
+    /// The guest of a command that names no file.
+    pub fn unnamed(builtin: bool, fallback: Fallback) -> Result<Self> {
+        if builtin {
+            return Ok(Self::Builtin);
+        }
+        match (current_project()?, fallback) {
+            (Some(project), _) => {
+                ensure!(
+                    project.component_path().exists(),
+                    "this project has no {}.wasm yet; run `tfwasm build`",
+                    project.name()
+                );
+                Ok(Self::Project(project))
+            }
+            (None, Fallback::Builtin) => {
+                output::note(
+                    "Using the built-in random guest, since no guest is named and this folder \
+                     has no tfwasm.toml.",
+                );
+                Ok(Self::Builtin)
+            }
+            (None, Fallback::Refuse) => bail!(
+                "no guest is named, and this folder has no tfwasm.toml; name a GUEST.wasm, \
+                 run this in a project, or add --builtin for the random guest"
+            ),
+        }
+    }
+
+    pub fn load(&self, limits: &Limits) -> Result<Compiled> {
+        match self {
+            Self::File(path) => load(path, limits),
+            Self::Project(project) => load(Path::new(&format!("{}.wasm", project.name())), limits),
+            Self::Builtin => random(limits),
+        }
+    }
+}
+
+/// The project in the current folder. A broken `tfwasm.toml` is an error.
+pub fn current_project() -> Result<Option<Project>> {
+    match Project::open(".") {
+        Err(tfwasm_author::Error::NotAProject(_)) => Ok(None),
+        opened => Ok(Some(opened?)),
+    }
+}
+
 pub fn load(path: &Path, limits: &Limits) -> Result<Compiled> {
     let name = printable(&path.display().to_string());
+    ensure!(
+        !path.is_dir(),
+        "{name} is a folder, not a guest; name the .wasm file that `tfwasm build` writes"
+    );
     let mut wasm = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_FILE + 1).read_to_end(&mut wasm))

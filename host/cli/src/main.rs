@@ -4,6 +4,7 @@ mod address;
 mod bundle;
 mod commands;
 mod guests;
+mod output;
 mod progress;
 
 use std::process::ExitCode;
@@ -22,7 +23,7 @@ fn main() -> ExitCode {
         commands::Cli::parse().run()
     };
     outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        output::error(format_args!("{error:#}"));
         ExitCode::FAILURE
     })
 }

@@ -1,22 +1,30 @@
 //! Shows that a long step is under way.
 
-use std::io::{self, IsTerminal};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use tfwasm_value::printable;
 
-/// A spinner on a terminal, and elsewhere one line on stderr.
-pub fn step<T>(message: &str, work: impl FnOnce() -> T) -> T {
-    if !io::stderr().is_terminal() {
-        eprintln!("{message}");
-        return work();
-    }
+use crate::output;
+
+/// A spinner on a terminal, and elsewhere one line a step on stderr.
+pub fn steps<T>(work: impl FnOnce(&dyn Fn(&str)) -> T) -> T {
     let style = ProgressStyle::with_template("{spinner} {msg} ({elapsed})");
     let spinner = ProgressBar::new_spinner()
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
-        .with_message(message.to_owned());
-    spinner.enable_steady_tick(Duration::from_millis(100));
-    let outcome = work();
-    spinner.finish_and_clear();
-    outcome
+        .with_finish(ProgressFinish::AndClear);
+    if spinner.is_hidden() {
+        return work(&|message| output::note(message));
+    }
+    work(&|message| {
+        spinner.set_message(printable(message));
+        spinner.enable_steady_tick(Duration::from_millis(100));
+    })
+}
+
+pub fn step<T>(message: &str, work: impl FnOnce() -> T) -> T {
+    steps(|show| {
+        show(message);
+        work()
+    })
 }

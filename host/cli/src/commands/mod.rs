@@ -1,6 +1,8 @@
 //! The command line.
 
+mod build;
 mod install;
+mod new;
 
 use std::process::ExitCode;
 
@@ -17,12 +19,16 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    New(new::New),
+    Build(build::Build),
     Install(install::Install),
 }
 
 impl Cli {
     pub fn run(self) -> Result<ExitCode> {
         match self.command {
+            Command::New(new) => new.run()?,
+            Command::Build(build) => build.run()?,
             Command::Install(install) => install.run()?,
         }
         Ok(ExitCode::SUCCESS)

@@ -1,0 +1,50 @@
+//! `tfwasm new`: makes a guest project from a language's template.
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tfwasm_author::Language;
+use tfwasm_value::schema::check_guest_name;
+
+use crate::address::check_provider_name;
+use crate::output;
+
+/// Make a guest project with a working resource, its test cases and an example
+#[derive(Args)]
+pub struct New {
+    /// The name of the guest and of its folder: lowercase letters, digits and dashes
+    #[arg(value_parser = checked)]
+    name: String,
+
+    /// The language to write it in
+    #[arg(long, value_parser = languages())]
+    lang: Language,
+}
+
+fn checked(name: &str) -> Result<String, String> {
+    check_guest_name(name)?;
+    check_provider_name(name)?;
+    Ok(name.to_owned())
+}
+
+fn languages() -> impl TypedValueParser<Value = Language> {
+    PossibleValuesParser::new(Language::ALL.map(Language::as_str)).try_map(|name| name.parse())
+}
+
+impl New {
+    pub fn run(self) -> Result<()> {
+        let name = &self.name;
+        tfwasm_author::create(Path::new("."), name, self.lang)?;
+        output::note(format_args!(
+            "Made the project {name}, with the resource {name}_example. Next:
+
+    cd {name}
+    tfwasm build
+    tfwasm test
+    tfwasm install {name}.wasm"
+        ));
+        Ok(())
+    }
+}
