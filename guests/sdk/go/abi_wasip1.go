@@ -76,8 +76,14 @@ var (
 	pinned []unsafe.Pointer
 )
 
-// The host may not be called from here, and a garbage collection would read its clock. That is why
-// the host sets GOGC=off. Nothing is ever resized, since both sides use UTF-8.
+// While paused, the WASI adapter repeats the last time instead of asking the host.
+//
+//go:wasmimport wasi_snapshot_preview1 adapter_monotonic_clock_set_paused
+func pauseMonotonicClock(paused bool)
+
+// The host may not be called from here. Growing the heap reads the monotonic clock, which can be
+// paused. A garbage collection would read the wall clock too, so the host sets GOGC=off.
+// Nothing is ever resized, since both sides use UTF-8.
 //
 //go:wasmexport cabi_realloc
 func allocate(_, _, _, size uint32) unsafe.Pointer {
@@ -86,6 +92,8 @@ func allocate(_, _, _, size uint32) unsafe.Pointer {
 		earlyUsed += words
 		return unsafe.Pointer(&early[earlyUsed-words])
 	}
+	pauseMonotonicClock(true)
+	defer pauseMonotonicClock(false)
 	return pin(&make([]uint64, words)[0])
 }
 

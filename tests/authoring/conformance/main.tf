@@ -8,7 +8,7 @@ locals {
     tiny     = 1e-40
     infinite = 1 / 0
     nested   = { a = [1, "größe 🎲", { b = false }], "" = [] }
-    # Megabytes, for which a collector could run while the host writes them.
+    # Megabytes, so that a runtime's heap grows while the host writes them.
     long = format("%03000000d", 1)
   }
 }
