@@ -1,0 +1,168 @@
+# What a seed gives is a public promise. These cases hold the host's derivation, the generator and
+# the guest to it together, so a changed result here is a breaking change.
+
+case "a seed fixes random_bytes" {
+  resource = "random_bytes"
+  secret   = "0123456789abcdef0123456789abcdef"
+  step {
+    config = { seed = "a", length = 8 }
+    expect = { hex = "a3a3f9ac3a82b6a1" }
+  }
+}
+
+case "a seed fixes random_id" {
+  resource = "random_id"
+  step {
+    config = { seed = "a", byte_length = 8, prefix = "db-" }
+    expect = { hex = "db-fa1486a8c17267c6" }
+  }
+}
+
+case "a seed fixes random_integer" {
+  resource = "random_integer"
+  step {
+    config = { seed = "blue", min = 1, max = 50000 }
+    expect = { result = 3729 }
+  }
+}
+
+case "a seed fixes random_passphrase" {
+  resource = "random_passphrase"
+  secret   = "0123456789abcdef0123456789abcdef"
+  step {
+    config = { seed = "a" }
+    expect = { result = "viewpoint-irate-shaded-curse-outback-thrift" }
+  }
+}
+
+case "a seed fixes random_password" {
+  resource = "random_password"
+  secret   = "0123456789abcdef0123456789abcdef"
+  step {
+    config = { seed = "a", length = 16, numeric = false }
+    expect = { result = "F=J@ihk@W=PcQGn&" }
+  }
+}
+
+case "a seed fixes random_pet" {
+  resource = "random_pet"
+  step {
+    config = { seed = "a" }
+    expect = { id = "tops-shrew" }
+  }
+}
+
+case "a seed fixes random_shuffle" {
+  resource = "random_shuffle"
+  step {
+    config = { seed = "prod-eu-1", input = ["a", "b", "c", "d", "e"] }
+    expect = { result = ["c", "e", "a", "d", "b"] }
+  }
+}
+
+case "a seed fixes random_string" {
+  resource = "random_string"
+  step {
+    config = { seed = "a", length = 16 }
+    expect = { result = "F{b3J%$T5+0I<$@l" }
+  }
+}
+
+case "a seed fixes random_uuid" {
+  resource = "random_uuid"
+  step {
+    config = { seed = "a" }
+    expect = { result = "b5625ba6-2893-4d95-90c7-377bf6b947cb" }
+  }
+}
+
+case "a seed fixes random_uuid4" {
+  resource = "random_uuid4"
+  step {
+    config = { seed = "a" }
+    expect = { result = "7c342bf6-66d4-46fb-bf69-d42d2e5936df" }
+  }
+}
+
+case "a seed fixes random_assignment" {
+  resource = "random_assignment"
+  step {
+    config = { seed = "a", keys = ["api", "db", "web", "cache"], buckets = ["x", "y"] }
+    expect = { result = { api = "x", cache = "y", db = "y", web = "y" } }
+  }
+}
+
+case "an ephemeral password equals the managed one" {
+  ephemeral = "random_password"
+  secret    = "0123456789abcdef0123456789abcdef"
+  step {
+    config = { seed = "a", length = 16, numeric = false }
+    expect = { result = "F=J@ihk@W=PcQGn&" }
+  }
+}
+
+case "a data source equals the resource" {
+  data_source = "random_id"
+  step {
+    config = { seed = "a", byte_length = 8, prefix = "db-" }
+    expect = { hex = "db-fa1486a8c17267c6" }
+  }
+}
+
+case "a function equals the resource, and takes its other arguments" {
+  function = "pet"
+  step {
+    arguments = ["a"]
+    expect    = "tops-shrew"
+  }
+  step {
+    arguments = ["a", { ordinal = 1 }]
+    expect    = "proud-monkey"
+  }
+  step {
+    arguments = ["a", { lenght = 1 }]
+    error     = "lenght"
+  }
+}
+
+case "keepers and policies enter the result" {
+  function = "string"
+  step {
+    arguments = ["a", 16, { forbidden_substrings = ["x"], first_character = "upper", keepers = { a = "b" } }]
+    expect    = "D9#0O(3Vb!Q#yH??"
+  }
+}
+
+case "an imported assignment moves only the keys of a removed bucket" {
+  resource = "random_assignment"
+  step {
+    import = "{\"x\":[\"api\"],\"y\":[\"db\"],\"z\":[]}"
+    config = { keys = ["api", "db"], buckets = ["x", "y", "z"] }
+    action = "no-op"
+  }
+  step {
+    config = { keys = ["api", "db"], buckets = ["x", "y"] }
+    action = "update"
+    expect = { result = { api = "x", db = "y" } }
+  }
+  step {
+    config = { keys = ["api", "db"], buckets = ["y"] }
+    action = "update"
+    expect = { result = { api = "y", db = "y" } }
+  }
+}
+
+case "no forbidden substrings are the same however they are written" {
+  resource = "random_password"
+  step {
+    config = { length = 8 }
+  }
+  step {
+    config = { length = 8, forbidden_substrings = [] }
+    action = "update"
+  }
+  step {
+    config = { length = 8, forbidden_substrings = ["a"] }
+    action = "replace"
+  }
+}
