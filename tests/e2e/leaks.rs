@@ -42,7 +42,7 @@ pub fn stored_seed(state: &State, address: &str) -> Vec<u8> {
     let decode = |text: &Value| STANDARD.decode(text.as_str().expect("base64")).unwrap();
     let unwrap = |text: &Value| serde_json::from_slice::<Value>(&decode(text)).unwrap();
     let private = unwrap(&unwrap(&state.instances[address]["private"])["tfwasm"]);
-    let seed = decode(&private["seed"]);
+    let seed = hex::decode(private["seed"]["bytes"].as_str().expect("a stored seed")).unwrap();
     assert_eq!(seed.len(), 32);
     seed
 }

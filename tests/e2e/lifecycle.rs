@@ -110,7 +110,7 @@ fn each_kind_of_replace_gives_a_new_value(cli: &Cli) {
 fn one_configuration_under_count_gives_different_values(cli: &Cli) {
     // The CLIs rewrite the whole state after each instance, so small states are far quicker.
     for name in [
-        "random_password",
+        "random_bytes",
         "random_integer",
         "random_pet",
         "random_uuid7",

@@ -10,6 +10,7 @@ each_cli!(
     an_impossible_policy_fails_validation_and_names_its_rules,
     a_policy_added_later_replaces_the_value,
     a_pet_fits_its_max_length,
+    ordinals_give_distinct_pets,
     a_passphrase_follows_its_arguments,
 );
 
@@ -266,6 +267,19 @@ fn a_pet_fits_its_max_length(cli: &Cli) {
         .validate()
         .failed()
         .assert_error("random_pet.too_short", &["max_length"]);
+}
+
+fn ordinals_give_distinct_pets(cli: &Cli) {
+    // There are 449 names of one word, so 100 independent draws would collide.
+    let body = "count = 100\nseed = \"s\"\nlength = 1\nordinal = count.index";
+    let plan = cli
+        .workspace(&block("resource", "random_pet", "a", body))
+        .plan();
+    let names = plan
+        .changes
+        .values()
+        .map(|change| change.after["id"].as_str().unwrap());
+    assert_eq!(names.collect::<BTreeSet<_>>().len(), 100);
 }
 
 fn a_passphrase_follows_its_arguments(cli: &Cli) {

@@ -7,6 +7,7 @@ each_cli!(
     late_arguments_give_the_result_of_known_ones,
     late_arguments_are_consistent_without_a_seed,
     arguments_of_a_live_resource_may_turn_unknown,
+    a_late_seed_added_to_a_live_resource_keeps_its_value,
     a_late_provider_configuration_waits_for_apply,
 );
 
@@ -105,6 +106,9 @@ fn twins(seed: Option<&str>, unknown: bool) -> (String, Vec<Twin>) {
         } else if seed.is_some() {
             continue;
         }
+        if kind == "random_pet" && seed.is_some() {
+            arguments.push(("ordinal", "2"));
+        }
         let body = |changed: &str, replacement: &str| -> String {
             let line = |&(name, value): &(&str, &str)| {
                 let value = if name == changed { replacement } else { value };
@@ -191,6 +195,31 @@ fn arguments_of_a_live_resource_may_turn_unknown(cli: &Cli) {
             );
         }
         workspace.assert_settled();
+    }
+}
+
+fn a_late_seed_added_to_a_live_resource_keeps_its_value(cli: &Cli) {
+    let types = || seedable().filter(|kind| !kind.has_upstream_seed());
+    let config = |text: &str, null: &str| {
+        provider("")
+            + SOURCE
+            + &resources(types(), "text", &format!("seed = {text}"))
+            + &resources(types(), "null", &format!("seed = {null}"))
+    };
+    let workspace = cli.workspace(&config("null", "null"));
+    let before = workspace.apply();
+    workspace.config(&config(&late(r#""s""#), &late("null")));
+    workspace.var("round", "2");
+    let after = workspace.apply();
+    for kind in types() {
+        for label in ["text", "null"] {
+            assert_eq!(
+                kind.stored(&after, label),
+                kind.stored(&before, label),
+                "{}",
+                kind.address(label)
+            );
+        }
     }
 }
 
