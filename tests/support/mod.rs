@@ -23,7 +23,9 @@ mod workspace;
 pub use plan::{Action, Change, Plan};
 pub use run::{Diagnostic, Run};
 pub use state::State;
-pub use tools::{Cli, hashicorp_plugins, install, random_plugins, repository, tfwasm};
+pub use tools::{
+    Cli, hashicorp_plugins, install, provider_executable, random_plugins, repository, tfwasm,
+};
 pub use workspace::Workspace;
 
 /// The source address of the random guest.

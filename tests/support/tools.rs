@@ -153,6 +153,23 @@ pub fn hashicorp_plugins() -> &'static Path {
     &DIR
 }
 
+/// The executable of the one provider that lies below a folder.
+pub fn provider_executable(folder: &Path) -> PathBuf {
+    let mut entries = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let is_provider = |path: &Path| {
+        path.file_name()
+            .unwrap()
+            .to_string_lossy()
+            .starts_with("terraform-provider-")
+    };
+    match entries.find(|path| path.is_dir() || is_provider(path)) {
+        Some(inner) if inner.is_dir() => provider_executable(&inner),
+        found => found.unwrap_or_else(|| panic!("{folder:?} holds no provider")),
+    }
+}
+
 fn remove_stale_entries(cache: &Path) {
     let is_stale = |entry: &fs::DirEntry| {
         let modified = entry.metadata().and_then(|file| file.modified());

@@ -6,7 +6,7 @@ pub mod folder;
 mod guest;
 mod limits;
 mod meter;
-pub mod nodes;
+mod nodes;
 mod runtime;
 mod survey;
 mod wasi;

@@ -88,19 +88,11 @@ async fn run(provider: Provider) -> Result<(), ServeError> {
         .as_ref()
         .map(|tls| tls.certificate.as_str())
         .unwrap_or_default();
-    writeln!(
-        io::stdout(),
-        "1|6|{}|grpc|{certificate}",
-        listener.address()?
-    )?;
-    log::info!(
-        "serving {}",
-        provider
-            .schemas()
-            .map(|s| format!("{} {}", s.name, s.version))
-            .collect::<Vec<_>>()
-            .join(", ")
-    );
+    let address = listener.address()?;
+    writeln!(io::stdout(), "1|6|{address}|grpc|{certificate}")?;
+    for guest in provider.schemas() {
+        log::info!("serving {} {} at {address}", guest.name, guest.version);
+    }
 
     let shutdown = Arc::new(Notify::new());
     let provider = ProviderServer::new(service::Service::new(provider))

@@ -1,6 +1,7 @@
 //! Terraform's types, values and schemas, with their MessagePack and JSON forms.
 
 mod conform;
+pub mod flat;
 pub mod json;
 pub mod msgpack;
 mod number;

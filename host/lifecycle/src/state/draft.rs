@@ -1,6 +1,6 @@
 //! The new state before the guest has spoken: what is given, what is kept, and what is open.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tfwasm_value::schema::{Attribute, Block, Nested, Nesting};
 use tfwasm_value::{Step, Value};
@@ -214,8 +214,7 @@ impl<'a> Builder<'a> {
         items.collect()
     }
 
-    /// Finds each configured element's prior one. The choice depends on that element alone, so it
-    /// is the same in the second plan, when the others are known too.
+    /// Finds each configured element's prior one, among those that differ only in spelling.
     fn match_set(
         self,
         block: &Block,
@@ -229,33 +228,34 @@ impl<'a> Builder<'a> {
                 .or_default()
                 .push(element);
         }
-        let mut pairs = Vec::new();
-        // For each prior element, who keeps its spelling, and whether that is its own.
-        let mut keepers = BTreeMap::<&Value, (usize, bool)>::new();
-        for (index, element) in config.iter().enumerate() {
+        let candidates = |element| {
+            by_identity
+                .get(&self.spellings.identity(block, element))
+                .into_iter()
+                .flatten()
+                .copied()
+        };
+        // Elements that are written as they are stored choose first, so they never show a diff.
+        let mut taken = BTreeSet::new();
+        let exact: Vec<Option<&Value>> = config
+            .iter()
+            .map(|element| {
+                candidates(element)
+                    .find(|stored| is_written_as(block, element, stored) && taken.insert(*stored))
+            })
+            .collect();
+        let pairs = config.iter().zip(exact).map(|(element, exact)| {
             if !element.is_known() {
-                pairs.push((Stance::Unmatched, &Value::Null));
-                continue;
+                return (Stance::Unmatched, &Value::Null);
             }
-            let candidates = by_identity.get(&self.spellings.identity(block, element));
-            let candidates = candidates.map(Vec::as_slice).unwrap_or_default();
-            let exact = candidates
-                .iter()
-                .find(|stored| is_written_as(block, element, stored));
-            let Some(stored) = exact.or(candidates.first()) else {
-                pairs.push((self.stance, &Value::Null));
-                continue;
-            };
-            let keeper = keepers.entry(stored).or_insert((index, exact.is_some()));
-            if exact.is_some() && !keeper.1 {
-                *keeper = (index, true);
+            match exact.or_else(|| candidates(element).find(|stored| taken.insert(*stored))) {
+                Some(stored) => (self.stance, stored),
+                None => candidates(element)
+                    .next()
+                    .map_or((self.stance, &Value::Null), |stored| (Stance::Twin, stored)),
             }
-            pairs.push((Stance::Twin, stored));
-        }
-        keepers
-            .into_values()
-            .for_each(|(index, _)| pairs[index].0 = self.stance);
-        pairs
+        });
+        pairs.collect()
     }
 }
 

@@ -1,0 +1,196 @@
+//! Runs tfwasm and hashicorp/random 3.9.0 in turn under real Terraform, and prints medians and
+//! ratios. Arguments choose sections: `start`, `plan`, `resources`, `apply`, `scale`, `python`.
+
+#[path = "../../tests/support/mod.rs"]
+mod support;
+
+mod contender;
+mod probe;
+mod table;
+
+use std::env;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+use contender::{Contender, Project};
+use support::{Cli, Run, Workspace};
+use table::{Table, Unit, medians};
+
+const ALL: [Contender; 4] = [
+    Contender::Ours,
+    Contender::Upstream,
+    Contender::QuietUpstream,
+    Contender::Floor,
+];
+const PROVIDERS: [Contender; 3] = [
+    Contender::Ours,
+    Contender::Upstream,
+    Contender::QuietUpstream,
+];
+
+fn main() {
+    probe::act_as_wrapper();
+    let chosen: Vec<String> = env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
+    let sections: [(&str, fn(&mut Table)); 6] = [
+        ("start", start),
+        ("plan", plan),
+        ("resources", resources),
+        ("apply", apply),
+        ("scale", scale),
+        ("python", python),
+    ];
+    if let Some(unknown) = chosen
+        .iter()
+        .find(|name| sections.iter().all(|(known, _)| known != name))
+    {
+        panic!("there is no section {unknown}");
+    }
+    let mut table = Table::default();
+    for (name, section) in sections {
+        if chosen.is_empty() || chosen.iter().any(|wanted| wanted == name) {
+            eprintln!("Measuring: {name}");
+            section(&mut table);
+        }
+    }
+    let (major, minor) = Cli::terraform().version;
+    println!(
+        "Terraform {major}.{minor}, {} cores\n\n{table}",
+        std::thread::available_parallelism().unwrap()
+    );
+}
+
+fn start(table: &mut Table) {
+    let client = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
+    let body = BASE64_STANDARD.encode(client.cert.der());
+    let pem = format!("-----BEGIN CERTIFICATE-----\n{body}\n-----END CERTIFICATE-----\n");
+    let sockets = tempfile::tempdir().unwrap();
+    let times = medians(41, &PROVIDERS, |contender| {
+        let mut command = Command::new(contender.executable());
+        command
+            .env_clear()
+            .envs(contender.environment())
+            .env("TMPDIR", sockets.path());
+        command.env(tfwasm_server::COOKIE_NAME, tfwasm_server::COOKIE);
+        command
+            .env("PLUGIN_PROTOCOL_VERSIONS", "5,6")
+            .env("PLUGIN_CLIENT_CERT", &pem);
+        let begun = Instant::now();
+        let mut child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let mut line = String::new();
+        BufReader::new(child.stdout.as_mut().unwrap())
+            .read_line(&mut line)
+            .unwrap();
+        let elapsed = begun.elapsed().as_secs_f64();
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(line.contains("|grpc|MI"), "no handshake with TLS: {line}");
+        [elapsed]
+    });
+    table.row(
+        "Start to handshake line, with TLS",
+        Unit::Time,
+        &times[0],
+        &[0.15],
+    );
+}
+
+fn plan(table: &mut Table) {
+    let one = ALL.map(|contender| contender.project("random_string", 1));
+    table.row(
+        "`plan`, 1 resource",
+        Unit::Time,
+        &medians(31, &one, |project| [project.time(&["plan"])])[0],
+        &[0.6],
+    );
+    let many = ALL.map(|contender| contender.project("random_string", 1000));
+    table.row(
+        "`plan`, 1,000 strings",
+        Unit::Time,
+        &medians(7, &many, |project| [project.time(&["plan"])])[0],
+        &[0.3, 0.6],
+    );
+}
+
+const EMPTY_PLAN: &[&str] = &["plan", "-detailed-exitcode"];
+
+fn resources(table: &mut Table) {
+    let applied = ALL.map(|contender| contender.project("random_string", 1000).applied());
+    let times = medians(7, &applied, |project| [project.time(EMPTY_PLAN)]);
+    table.row(
+        "Empty `plan` over 1,000 strings",
+        Unit::Time,
+        &times[0],
+        &[0.4],
+    );
+    let [cpu, memory] = medians(5, &applied[..3], |project| {
+        project.provider_usage(EMPTY_PLAN)
+    });
+    table.row(
+        "The provider's CPU time in that plan",
+        Unit::Time,
+        &cpu,
+        &[0.1],
+    );
+    table.row(
+        "The provider's peak memory in that plan",
+        Unit::Bytes,
+        &memory,
+        &[0.25],
+    );
+}
+
+fn apply(table: &mut Table) {
+    let projects = ALL.map(|contender| contender.project("random_password", 50));
+    let times = medians(7, &projects, |project| {
+        project.forget_state();
+        [project.time(&["apply", "-auto-approve"])]
+    });
+    table.row("`apply`, 50 passwords", Unit::Time, &times[0], &[0.8, 1.0]);
+}
+
+fn scale(table: &mut Table) {
+    let projects = [1000, 10_000].map(|count| Contender::Ours.project("random_string", count));
+    let [cpu, memory] = medians(3, &projects, |project| project.provider_usage(&["plan"]));
+    for (what, unit, figures) in [
+        ("CPU time", Unit::Time, cpu),
+        ("peak memory", Unit::Bytes, memory),
+    ] {
+        let (small, large, growth) = (
+            unit.show(figures[0]),
+            unit.show(figures[1]),
+            figures[1] / figures[0],
+        );
+        table.note(format!("`plan`, from 1,000 to 10,000 strings: the provider's {what} goes from {small} to {large}, {growth:.2} times."));
+    }
+}
+
+fn python(table: &mut Table) {
+    let scratch = Workspace::new(Cli::terraform());
+    let folder = scratch.path().join("snake");
+    Run::of(
+        support::tfwasm()
+            .args(["new", "snake", "--lang", "python"])
+            .current_dir(scratch.path()),
+    )
+    .ok();
+    Run::of(support::tfwasm().arg("build").current_dir(&folder)).ok();
+    let plugins = scratch.path().join("plugins");
+    support::install(&[&folder.join("snake.wasm")], &plugins);
+    let projects = [1, 1000].map(|count| Project::of_guest("snake", &plugins, count));
+    let [times] = medians(5, &projects, |project| [project.time(&["plan"])]);
+    let (one, many) = (Unit::Time.show(times[0]), Unit::Time.show(times[1]));
+    table.note(format!(
+        "`plan` with a Python guest: {one} for 1 resource, {many} for 1,000."
+    ));
+}

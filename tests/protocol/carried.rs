@@ -1,0 +1,246 @@
+//! Seeds that the CLI carries from the first plan to the second.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use tfwasm_lifecycle::{Private, Seed};
+use tfwasm_value::Value;
+
+use crate::client::{Arguments, Object, Phase};
+
+const NOTHING: &Object = &Object {
+    value: Value::Null,
+    private: Vec::new(),
+    replaces: false,
+};
+
+fn seed(object: &Object) -> Option<Seed> {
+    Private::decode(&object.private).unwrap().seed().cloned()
+}
+
+fn keepers(generation: &str) -> (&'static str, Value) {
+    (
+        "keepers",
+        Value::object([("generation", generation.into())]),
+    )
+}
+
+/// Gives the plan and the new object.
+async fn change(
+    type_name: &str,
+    settings: Arguments<'_>,
+    prior: &Object,
+    arguments: Arguments<'_>,
+) -> (Object, Object) {
+    let plan = Phase::start(type_name, settings)
+        .await
+        .plan(prior, arguments, None)
+        .await
+        .unwrap();
+    let new = Phase::start(type_name, settings)
+        .await
+        .apply(prior, arguments, &plan)
+        .await
+        .unwrap();
+    (plan, new)
+}
+
+#[tokio::test]
+async fn a_create_shows_in_the_plan_what_apply_gives() {
+    let types: [(&str, Arguments<'_>); 6] = [
+        ("random_string", &[("length", 30.into())]),
+        ("random_id", &[("byte_length", 16.into())]),
+        (
+            "random_integer",
+            &[("min", 0.into()), ("max", i64::MAX.into())],
+        ),
+        ("random_pet", &[("length", 12.into())]),
+        ("random_uuid", &[]),
+        ("random_uuid7", &[]),
+    ];
+    for (type_name, arguments) in types {
+        let (plan, new) = change(type_name, &[], NOTHING, arguments).await;
+        assert_eq!(plan.value, new.value, "{type_name}");
+        let (_, other) = change(type_name, &[], NOTHING, arguments).await;
+        assert_ne!(other.value.get("id"), new.value.get("id"), "{type_name}");
+    }
+}
+
+#[tokio::test]
+async fn only_the_seed_reaches_the_state() {
+    let (plan, new) = change("random_uuid", &[], NOTHING, &[]).await;
+    let fields = |object: &Object| {
+        let outer: serde_json::Value = serde_json::from_slice(&object.private).unwrap();
+        let inner = BASE64_STANDARD
+            .decode(outer["tfwasm"].as_str().unwrap())
+            .unwrap();
+        let inner: serde_json::Map<_, _> = serde_json::from_slice(&inner).unwrap();
+        inner.keys().cloned().collect::<Vec<_>>()
+    };
+    assert_eq!(fields(&plan), ["first_plan", "seed", "version"]);
+    assert_eq!(fields(&new), ["seed", "version"]);
+}
+
+#[tokio::test]
+async fn an_update_keeps_the_value_and_the_stored_seed() {
+    let (_, old) = change("random_uuid", &[], NOTHING, &[]).await;
+    let null_keeper = [("keepers", Value::object([("generation", Value::Null)]))];
+    let (plan, new) = change("random_uuid", &[], &old, &null_keeper).await;
+    assert!(!plan.replaces);
+    assert_ne!(new.value, old.value);
+    assert_eq!(
+        (new.value.get("result"), seed(&new)),
+        (old.value.get("result"), seed(&old))
+    );
+}
+
+/// With or without `create_before_destroy`, the second plan of a replace is that of a create.
+#[tokio::test]
+async fn each_kind_of_replace_draws_a_new_seed() {
+    let (_, old) = change("random_uuid", &[], NOTHING, &[keepers("1")]).await;
+    for (kind, generation) in [("keepers", "2"), ("-replace", "1"), ("taint", "1")] {
+        let arguments = [keepers(generation)];
+        let mut first = Phase::start("random_uuid", &[]).await;
+        let plan = match kind {
+            "taint" => first.plan(NOTHING, &arguments, None).await.unwrap(),
+            _ => first.plan_replace(&old, &arguments).await.unwrap(),
+        };
+        assert_eq!(plan.replaces, kind == "keepers");
+        let new = Phase::start("random_uuid", &[])
+            .await
+            .apply(NOTHING, &arguments, &plan)
+            .await
+            .unwrap();
+        assert_eq!(plan.value, new.value, "{kind}");
+        assert_ne!(new.value.get("result"), old.value.get("result"), "{kind}");
+        assert_ne!(seed(&new), seed(&old), "{kind}");
+    }
+}
+
+#[tokio::test]
+async fn a_secret_and_its_seed_are_in_the_plan_only_on_request() {
+    let arguments = [("length", 20.into())];
+    let (plan, old) = change("random_password", &[], NOTHING, &arguments).await;
+    assert_eq!(
+        (plan.value.get("result"), seed(&plan)),
+        (&Value::Unknown, None)
+    );
+    let replace = Phase::start("random_password", &[])
+        .await
+        .plan_replace(&old, &arguments)
+        .await
+        .unwrap();
+    assert_eq!(
+        (replace.value.get("result"), seed(&replace)),
+        (&Value::Unknown, None)
+    );
+
+    let (plan, new) = change(
+        "random_password",
+        &[("generate_at", "plan".into())],
+        NOTHING,
+        &arguments,
+    )
+    .await;
+    assert_eq!(plan.value.get("result"), new.value.get("result"));
+    assert_eq!(plan.value.get("bcrypt_hash"), &Value::Unknown);
+}
+
+#[tokio::test]
+async fn generate_at_apply_or_unknown_shows_nothing_early() {
+    for generate_at in ["apply".into(), Value::Unknown] {
+        let plan = Phase::start("random_uuid", &[("generate_at", generate_at)])
+            .await
+            .plan(NOTHING, &[], None)
+            .await
+            .unwrap();
+        assert_eq!(
+            (plan.value.get("result"), seed(&plan)),
+            (&Value::Unknown, None)
+        );
+    }
+}
+
+#[tokio::test]
+async fn an_unknown_seed_may_turn_out_either_way() {
+    let plan = Phase::start("random_pet", &[])
+        .await
+        .plan(NOTHING, &[("seed", Value::Unknown)], None)
+        .await
+        .unwrap();
+    let (_, direct) = change("random_pet", &[], NOTHING, &[("seed", "a".into())]).await;
+    let mut second = Phase::start("random_pet", &[]).await;
+    assert_eq!(
+        second
+            .apply(NOTHING, &[("seed", "a".into())], &plan)
+            .await
+            .unwrap()
+            .value,
+        direct.value
+    );
+    assert!(
+        !seed(&second.apply(NOTHING, &[], &plan).await.unwrap())
+            .unwrap()
+            .is_derived()
+    );
+}
+
+#[tokio::test]
+async fn an_input_that_changed_since_the_plan_is_blamed_on_its_source() {
+    let input = |first: &str, second: Value| [("input", Value::List(vec![first.into(), second]))];
+    let plan = Phase::start("random_shuffle", &[])
+        .await
+        .plan(NOTHING, &input("planned", Value::Unknown), None)
+        .await
+        .unwrap();
+    let mut second = Phase::start("random_shuffle", &[]).await;
+    second
+        .apply(NOTHING, &input("planned", "b".into()), &plan)
+        .await
+        .unwrap();
+    assert_eq!(
+        second
+            .apply(NOTHING, &input("changed", "b".into()), &plan)
+            .await
+            .unwrap_err(),
+        "`input[0]` changed between plan and apply: This argument of random_shuffle was known in the \
+         plan, and now has another value. The fault is with whatever produced it, such as another \
+         provider or a file that changed, and not with this provider. Plan again once it is stable."
+    );
+}
+
+#[tokio::test]
+async fn a_secret_that_changed_since_the_plan_is_named() {
+    let settings = |secret: &str| {
+        [
+            ("secret", Value::String(secret.repeat(32))),
+            ("generate_at", "plan".into()),
+        ]
+    };
+    let arguments = [("length", 16.into()), ("seed", "db".into())];
+    let plan = Phase::start("random_bytes", &settings("a"))
+        .await
+        .plan(NOTHING, &arguments, None)
+        .await
+        .unwrap();
+    let error = Phase::start("random_bytes", &settings("b"))
+        .await
+        .apply(NOTHING, &arguments, &plan)
+        .await
+        .unwrap_err();
+    assert!(
+        error.starts_with("The provider's secret changed between plan and apply"),
+        "{error}"
+    );
+}
+
+#[tokio::test]
+async fn stop_refuses_the_guest_calls_that_follow() {
+    let mut phase = Phase::start("random_uuid", &[]).await;
+    phase
+        .client
+        .stop_provider(tfwasm_server::proto::tfplugin6::stop_provider::Request {})
+        .await
+        .unwrap();
+    let error = phase.plan(NOTHING, &[], None).await.unwrap_err();
+    assert!(error.contains("was interrupted"), "{error}");
+}
