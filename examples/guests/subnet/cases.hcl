@@ -34,3 +34,11 @@ case "mistakes are named" {
     error  = "from 16 to 32"
   }
 }
+
+case "a seed always picks the same subnet" {
+  resource = "subnet_free"
+  step {
+    config = { range = "10.0.0.0/16", prefix_length = 24, taken = ["10.0.0.0/20", "10.0.128.0/17"], seed = "app" }
+    expect = { cidr = "10.0.120.0/24" }
+  }
+}

@@ -26,3 +26,11 @@ case "mistakes are named" {
     error  = "The window does not fit"
   }
 }
+
+case "a seed always picks the same window" {
+  resource = "window_weekly"
+  step {
+    config = { days = ["sat", "sun"], from = "22:00", until = "04:00", minutes = 30, seed = "orders" }
+    expect = { cron = "26 3 * * 1", range = "mon:03:26-mon:03:56" }
+  }
+}

@@ -205,6 +205,7 @@ function printable(message: unknown): string {
 function callers(thrown: unknown): string {
   const stack = thrown instanceof Error ? printable(thrown.stack) : "";
   const names: string[] = stack.match(/^[\w$#]+(?=@)/gm) ?? [];
-  const own = names.slice(0, Math.max(names.indexOf(attempt.name), 0)).slice(0, 10);
+  const boundary = names.indexOf(attempt.name);
+  const own = (boundary < 0 ? names : names.slice(0, boundary)).slice(0, 10);
   return own.length > 0 ? `\n\n  in ${own.join("\n  in ")}` : "";
 }

@@ -55,7 +55,12 @@ print([rng.random() == first for rng in (random, main.free, main.fixed)])
 def test_late_imports_work_with_no_files_and_unused_files_stay_private(tmp_path):
     files = {
         "site/library/__init__.py": "def late():\n from . import part\n return part.VALUE",
-        "site/library/part.py": "VALUE = 7",
+        "site/library/part.py": "VALUE = __import__('needed').VALUE",
+        "site/library-1.dist-info/METADATA": "Name: library\nRequires-Dist: Needed.Too>=1",
+        "site/library-1.dist-info/top_level.txt": "library",
+        "site/needed.py": "VALUE = 7",
+        "site/needed_too-1.dist-info/METADATA": "Name: needed-too",
+        "site/needed_too-1.dist-info/top_level.txt": "needed",
         "project/private.py": "",
         "project/helper.py": "def late():\n import library\n return library.late()",
         "project/main.py": HEADER

@@ -13,7 +13,7 @@ from ._nodes import decode, encode
 from ._resource import Breaks, Fits, OldState, Plan, Resource
 from ._stream import SEED_LENGTH
 
-_SDK_FOLDER = os.path.dirname(__file__)
+_SDK_FOLDER = os.path.dirname(__file__) + os.sep
 
 
 class Exports:
@@ -178,7 +178,7 @@ def _locations(trace: TracebackType | None) -> str:
     lines = []
     while trace:
         code = trace.tb_frame.f_code
-        if os.path.dirname(code.co_filename) != _SDK_FOLDER:
+        if not code.co_filename.startswith((_SDK_FOLDER, "<frozen ")):
             file = os.path.basename(code.co_filename)
             lines.append(f"\n  {file}, line {trace.tb_lineno}, in {code.co_name}")
         trace = trace.tb_next
