@@ -6,8 +6,8 @@ use super::Object;
 use super::compute::Computation;
 use crate::diagnostic::Outcome;
 use crate::handle::Operation;
-use crate::state::{Draft, Follows, check_consistent, with_defaults};
-use crate::{Handle, Private, Reply};
+use crate::state::{Draft, Spellings, check_consistent};
+use crate::{Handle, Private, Reply, Seed};
 
 #[derive(Clone, Copy)]
 pub struct ApplyRequest<'a> {
@@ -28,54 +28,58 @@ impl Handle<'_> {
 impl Operation<'_> {
     fn apply(&mut self, request: ApplyRequest<'_>) -> Outcome<Object> {
         let ApplyRequest {
-            planned, config, ..
+            prior,
+            planned,
+            config,
+            planned_private,
         } = request;
         if planned.is_null() {
             return Ok(Object::default());
         }
-        let block = &self.schema.block;
-        let mut seed = self.private(request.planned_private)?.seed;
-        if planned == request.prior {
-            return Ok(Object {
-                state: planned.clone(),
-                private: Private::holding(seed).encode(),
-            });
-        }
-
-        let filled = with_defaults(block, config);
-        let mut prior = with_defaults(block, request.prior);
-        // Adoption may have restated a result, and the plan is the record of that.
-        for (name, attribute) in &block.attributes {
-            if attribute.is_result()
-                && !attribute.follows
-                && config.get(name).is_null()
-                && planned.get(name).is_known()
-            {
-                prior.put(name, planned.get(name).clone());
+        let mut seed = self.private(planned_private)?.seed;
+        let state = if prior.is_null() {
+            if seed.is_none() {
+                seed = self.seed_for_now(config)?;
             }
-        }
-        let spellings = &self.spellings(&filled, &prior)?;
-        let draft = &Draft::new(block, &filled, &prior, spellings, Follows::Reopen);
-        if seed.is_none() && (prior.is_null() || draft.needs_seed()) {
-            seed = self.seed_for_now(config)?;
-        }
-        let (state, _) = self.compute(Computation {
-            config,
-            prior: &prior,
-            draft,
-            spellings,
-            seed: seed.as_ref(),
-            applying: true,
-            replace: &[],
-        })?;
-        let consistent = check_consistent(planned, &state);
-        self.enforce(consistent.map_err(|error| ValueError {
-            path: error.path.within(&self.schema.ty).0,
-            ..error
-        }))?;
+            self.compute_new(config, seed.as_ref(), true)?
+        } else if planned.is_known() {
+            planned.clone()
+        } else {
+            self.finish_update(request, &mut seed)?
+        };
+        self.enforce(
+            check_consistent(planned, &state).map_err(|error| ValueError {
+                path: error.path.within(&self.schema.ty).0,
+                ..error
+            }),
+        )?;
         Ok(Object {
             state,
             private: Private::holding(seed).encode(),
         })
+    }
+
+    /// The arguments come from the plan, since the configuration that Terraform sends with an
+    /// apply does not have `ignore_changes` applied to it.
+    fn finish_update(
+        &mut self,
+        request: ApplyRequest<'_>,
+        seed: &mut Option<Seed>,
+    ) -> Outcome<Value> {
+        let draft = &Draft::of_plan(&self.schema.block, request.planned, request.config);
+        let config = &draft.arguments();
+        if seed.is_none() && draft.needs_seed() {
+            *seed = self.seed_for_now(config)?;
+        }
+        let (state, _) = self.compute(Computation {
+            config,
+            prior: request.prior,
+            draft,
+            spellings: &Spellings::default(),
+            seed: seed.as_ref(),
+            applying: true,
+            replace: &[],
+        })?;
+        Ok(state)
     }
 }

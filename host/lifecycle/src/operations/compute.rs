@@ -6,7 +6,7 @@ use crate::Seed;
 use crate::diagnostic::Outcome;
 use crate::guest::{Plan, Request};
 use crate::handle::Operation;
-use crate::state::{Draft, Knowledge, Spellings};
+use crate::state::{Draft, Follows, Knowledge, Spellings, with_defaults};
 
 pub(super) struct Computation<'a> {
     pub config: &'a Value,
@@ -19,6 +19,30 @@ pub(super) struct Computation<'a> {
 }
 
 impl Operation<'_> {
+    /// The state of an object that has no prior one.
+    pub(super) fn compute_new(
+        &mut self,
+        config: &Value,
+        seed: Option<&Seed>,
+        applying: bool,
+    ) -> Outcome<Value> {
+        let (block, prior) = (&self.schema.block, &Value::Null);
+        let filled = with_defaults(block, config);
+        let spellings = &Spellings::default();
+        let draft = &Draft::new(block, &filled, prior, spellings, Follows::Reopen);
+        Ok(self
+            .compute(Computation {
+                config,
+                prior,
+                draft,
+                spellings,
+                seed,
+                applying,
+                replace: &[],
+            })?
+            .0)
+    }
+
     /// Gives the new state and the guest's replace paths.
     pub(super) fn compute(&mut self, computation: Computation<'_>) -> Outcome<(Value, Vec<Path>)> {
         let Computation {

@@ -3,11 +3,9 @@
 use tfwasm_value::Value;
 use tfwasm_value::schema::Kind;
 
-use super::compute::Computation;
 use crate::diagnostic::Outcome;
 use crate::handle::Operation;
 use crate::seed::Derivation;
-use crate::state::{Draft, Follows, Spellings, with_defaults};
 use crate::{Handle, Reply, Seed};
 
 impl Handle<'_> {
@@ -19,29 +17,14 @@ impl Handle<'_> {
 
 impl Operation<'_> {
     pub(super) fn evaluate(&mut self, config: &Value) -> Outcome<Value> {
-        let (block, prior) = (&self.schema.block, &Value::Null);
-        self.check_limits(config, prior)?;
-        let filled = with_defaults(block, config);
-        let spellings = &Spellings::default();
-        let draft = &Draft::new(block, &filled, prior, spellings, Follows::Reopen);
+        self.check_limits(config, &Value::Null)?;
         let seed = match self.schema.kind {
-            Kind::Ephemeral => match self.seed_for_now(config)? {
-                Some(seed) if config.is_known() => Some(seed),
-                // The provider's secret is not known yet. Terraform opens it again at apply.
-                _ => return Ok(draft.proposed()),
-            },
+            Kind::Ephemeral => self.seed_for_now(config)?,
             _ => self.data_source_seed(config)?,
         };
-        let computation = Computation {
-            config,
-            prior,
-            draft,
-            spellings,
-            seed: seed.as_ref(),
-            applying: true,
-            replace: &[],
-        };
-        Ok(self.compute(computation)?.0)
+        // Without the provider's secret, this is only a plan. Terraform opens it again at apply.
+        let waiting = self.schema.kind == Kind::Ephemeral && (seed.is_none() || !config.is_known());
+        self.compute_new(config, seed.as_ref(), !waiting)
     }
 
     /// Never fresh, so that a data source cannot cause a perpetual diff.

@@ -8,6 +8,7 @@ mod evaluate;
 mod function;
 mod import;
 mod plan;
+mod seed_notes;
 mod upgrade;
 mod validate;
 

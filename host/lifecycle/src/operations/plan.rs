@@ -5,11 +5,11 @@ use tfwasm_value::{Path, Step, Type, Value, ValueError};
 use super::compute::Computation;
 use crate::diagnostic::Outcome;
 use crate::handle::Operation;
-use crate::seed::{Situation, label};
+use crate::seed::Situation;
 use crate::state::{
     Draft, Follows, Spellings, as_stored, hide_write_only, replace_paths, with_defaults,
 };
-use crate::{Diagnostic, Handle, Private, Reply};
+use crate::{Handle, Private, Reply};
 
 #[derive(Clone, Copy)]
 pub struct PlanRequest<'a> {
@@ -109,27 +109,10 @@ impl Operation<'_> {
 
     /// Never reads a seed from the prior private data: in a replace, that is the old object's.
     fn plan_create(&mut self, situation: Situation<'_>) -> Outcome<Change> {
-        let (config, prior) = (situation.config, &Value::Null);
-        self.check_limits(config, prior)?;
+        let config = situation.config;
+        self.check_limits(config, &Value::Null)?;
         let seed = self.seed_for_plan(situation)?;
-        let filled = with_defaults(&self.schema.block, config);
-        let spellings = &Spellings::default();
-        let draft = &Draft::new(
-            &self.schema.block,
-            &filled,
-            prior,
-            spellings,
-            Follows::Reopen,
-        );
-        let (state, _) = self.compute(Computation {
-            config,
-            prior,
-            draft,
-            spellings,
-            seed: seed.as_ref(),
-            applying: false,
-            replace: &[],
-        })?;
+        let state = self.compute_new(config, seed.as_ref(), false)?;
         Ok(Change {
             state,
             replace: Vec::new(),
@@ -195,8 +178,7 @@ impl Operation<'_> {
         implied.extend(asked);
         let replace = self.enforce(changed_paths(&schema.ty, implied, raw_prior, &state))?;
         let private = if replace.is_empty() {
-            self.note_seed_argument(prior, config)?;
-            Private::holding(seed)
+            Private::holding(self.note_seed_argument(prior, config, &state)?.or(seed))
         } else {
             self.note_uncertain_rotation(stored, &replace, config);
             Private {
@@ -209,45 +191,6 @@ impl Operation<'_> {
             replace,
             private,
         }))
-    }
-
-    /// A live value is kept when `seed` comes or goes, though a create would now give another.
-    fn note_seed_argument(&mut self, prior: &Value, config: &Value) -> Outcome<()> {
-        let Some(argument) = self.schema.seed.as_ref().filter(|seed| !seed.verbatim) else {
-            return Ok(());
-        };
-        let (name, seed) = (&self.schema.name, &argument.attribute);
-        let (verb, next) = match (label(self.schema, prior), label(self.schema, config)) {
-            (Value::Null, Value::String(_)) => {
-                self.derivation(config)?;
-                ("Adding", "derive the result from the seed")
-            }
-            (Value::String(_), Value::Null) => ("Removing", "draw a new result"),
-            _ => return Ok(()),
-        };
-        let summary = format!("{verb} `{seed}` keeps the current value of this {name}");
-        let detail = format!("The next replace will {next}. To do that now, apply with -replace.");
-        self.report
-            .add(Diagnostic::warning(summary, detail).at(Path::attribute(seed)));
-        Ok(())
-    }
-
-    /// Warnings from the further call of a replace are dropped, so this one is given here.
-    fn note_uncertain_rotation(&mut self, stored: &Private, replace: &[Path], config: &Value) {
-        let is_open = |path: &Path| config.at(&path.0).is_some_and(|value| !value.is_known());
-        if self.schema.secret
-            && stored.seed().is_some_and(|seed| seed.is_derived())
-            && replace.iter().all(is_open)
-        {
-            let summary = format!("Replacing this {} might not change it", self.schema.name);
-            let detail = format!(
-                "Its result is derived from {}, which is not known until apply. If that turns out \
-                 the same as before, so does the result.",
-                replace[0]
-            );
-            self.report
-                .add(Diagnostic::warning(summary, detail).at(replace[0].clone()));
-        }
     }
 }
 

@@ -4,6 +4,7 @@ mod consistent;
 mod draft;
 mod fingerprint;
 mod replace;
+mod resume;
 mod settle;
 mod spelling;
 mod walk;
