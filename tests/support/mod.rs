@@ -14,12 +14,14 @@
 // Several test binaries share this module, and each uses a part of it.
 #![allow(dead_code, unused_imports, unused_macros)]
 
+mod guests;
 mod plan;
 mod run;
 mod state;
 mod tools;
 mod workspace;
 
+pub use guests::{test_guest, wat_guest};
 pub use plan::{Action, Change, Plan};
 pub use run::{Diagnostic, Run};
 pub use state::State;

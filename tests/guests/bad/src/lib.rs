@@ -1,0 +1,3 @@
+//! The breaking side of each pair.
+
+kit::export!(pairs::Pairs<true>);

@@ -1,0 +1,3 @@
+//! The obeying side of each pair.
+
+kit::export!(pairs::Pairs<false>);
