@@ -1,0 +1,136 @@
+//! `tfwasm test`: plays Terraform against a guest, with no Terraform.
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use anyhow::{Result, ensure};
+use clap::{Args, ValueHint};
+use indicatif::{ProgressBar, ProgressStyle};
+use tfwasm_testkit::{Cases, Event, Report, Suite, capture_guest_output};
+
+use crate::guests::{Fallback, GuestOptions, LimitOptions, Source};
+use crate::{files, output};
+
+const CASES: &str = "cases.hcl";
+
+/// Test a guest with generated configurations and your cases, with no Terraform
+#[derive(Args)]
+pub struct Test {
+    #[command(flatten)]
+    guest: GuestOptions,
+
+    /// A file of cases; may be repeated [default: cases.hcl beside the guest, if there is one]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    cases: Vec<PathBuf>,
+
+    /// Replay the run that printed this seed [default: a new one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// Lifecycles to generate for each type and function; 0 plays only the cases
+    #[arg(long, value_name = "N", default_value_t = Suite::DEFAULT_RUNS)]
+    runs: u32,
+
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    junit: Option<PathBuf>,
+
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+impl Test {
+    pub fn run(self) -> Result<ExitCode> {
+        let source = self.guest.source(Fallback::Refuse)?;
+        // Before the guest, which may take seconds to compile.
+        let cases = self.read_cases(&source)?;
+        let compiled = source.load(&self.limits.limits()?)?;
+        let suite = Suite::new(&compiled)
+            .seed(self.seed.unwrap_or_else(new_seed))
+            .runs(self.runs);
+        capture_guest_output();
+        let report = play(&cases.into_iter().fold(suite, Suite::cases));
+        ensure!(
+            !report.tests.is_empty(),
+            "nothing was tested: there are no cases, and {}",
+            match self.runs {
+                0 => "--runs is 0",
+                _ => "the guest declares no types or functions",
+            }
+        );
+
+        let usage = report.usage().unwrap_or_default();
+        output::print(format_args!("\n{usage}\nSeed: {}", report.seed))?;
+        let (passed, failed) = (report.passed(), report.failed());
+        show(
+            failed == 0,
+            &format!("{passed} passed, {failed} failed"),
+            "",
+        );
+        if let Some(path) = &self.junit {
+            let mut xml = Vec::new();
+            report.write_junit(&mut xml)?;
+            files::replace(path, &xml)?;
+        }
+        Ok(ExitCode::from(u8::from(failed > 0)))
+    }
+
+    fn read_cases(&self, source: &Source) -> Result<Vec<Cases>> {
+        let beside = match source {
+            _ if !self.cases.is_empty() => None,
+            Source::File(guest) => Some(guest.with_file_name(CASES)),
+            Source::Project(_) => Some(CASES.into()),
+            Source::Builtin => None,
+        };
+        // A link that leads nowhere is an error, or its cases would go unplayed.
+        let beside = beside.filter(|path| path.symlink_metadata().is_ok());
+        let read = self.cases.iter().chain(&beside).map(|path| {
+            let cases = Cases::read(path)?;
+            match cases.len() {
+                0 => output::warning(format_args!("{} holds no cases", path.display())),
+                1 => output::note(format_args!("Using 1 case from {}", path.display())),
+                n => output::note(format_args!("Using {n} cases from {}", path.display())),
+            }
+            Ok(cases)
+        });
+        read.collect()
+    }
+}
+
+/// Short enough to type. The standard library keys each hasher from the system's entropy.
+fn new_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
+}
+
+/// Prints each result as it comes. On a terminal, a spinner names the test under way.
+fn play(suite: &Suite) -> Report {
+    let style = ProgressStyle::with_template("{spinner} {wide_msg}");
+    let spinner = ProgressBar::new_spinner()
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    let report = suite.run_with(|event| match event {
+        Event::Started(name) => spinner.set_message(name.to_owned()),
+        Event::Finished(test) => spinner.suspend(|| {
+            let verdict = format!("{:7}", test.verdict());
+            show(test.failure.is_none(), &verdict, &test.to_string());
+        }),
+        _ => {}
+    });
+    spinner.finish_and_clear();
+    report
+}
+
+/// If nobody reads the lines, the exit code and the JUnit file still tell the outcome.
+fn show(good: bool, verdict: &str, rest: &str) {
+    let color = if good {
+        AnsiColor::Green
+    } else {
+        AnsiColor::Red
+    };
+    let style = Style::new().bold().fg_color(Some(color.into()));
+    let _ = writeln!(anstream::stdout(), "{style}{verdict}{style:#}{rest}");
+}

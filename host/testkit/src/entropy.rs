@@ -1,0 +1,44 @@
+//! Entropy and a clock that a piece of text fixes. Cases files depend on both definitions.
+
+use std::env::VarError;
+use std::io;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use sha2::{Digest, Sha256};
+use tfwasm_lifecycle::{Environment, Seed};
+
+/// 2025-01-01T00:00:00Z.
+const START_MS: u64 = 1_735_689_600_000;
+pub(crate) const SECOND_MS: u64 = 1_000;
+
+pub(crate) struct Entropy {
+    text: String,
+    /// The time between one seed and the next.
+    tick_ms: u64,
+    pub drawn: AtomicU64,
+}
+
+impl Entropy {
+    pub fn new(text: &str, tick_ms: u64) -> Self {
+        Self {
+            text: text.to_owned(),
+            tick_ms,
+            drawn: AtomicU64::new(0),
+        }
+    }
+}
+
+impl Environment for Entropy {
+    fn fresh_seed(&self) -> io::Result<Seed> {
+        let n = self.drawn.fetch_add(1, Ordering::Relaxed);
+        Ok(Seed {
+            bytes: Sha256::digest(format!("{}/{n}", self.text)).into(),
+            unix_ms: Some(START_MS + n * self.tick_ms),
+        })
+    }
+
+    /// Reports show values, so nothing from the real environment may become one.
+    fn variable(&self, _: &str) -> Result<String, VarError> {
+        Err(VarError::NotPresent)
+    }
+}

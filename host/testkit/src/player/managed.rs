@@ -1,0 +1,247 @@
+//! The commands on a managed resource.
+
+use tfwasm_lifecycle::{ApplyRequest, Handle, Object, PlanRequest, Planned};
+use tfwasm_value::schema::Kind;
+use tfwasm_value::{Value, ValueError, json};
+
+use super::{Action, Applied, Cli, Player, handle, rules};
+use crate::{Config, Failure, Phase, Problem};
+
+struct Plan {
+    action: Action,
+    planned: Planned,
+}
+
+/// One resource, during one command.
+struct Instance<'a> {
+    player: &'a mut Player,
+    handle: Handle<'a>,
+}
+
+impl Player {
+    /// Plays `terraform apply`, and then checks that the next plan is empty.
+    pub fn apply(&mut self, type_name: &str, config: &Config) -> Result<Applied, Failure> {
+        self.instance(type_name, |instance| instance.converge(config, false))
+    }
+
+    /// Like [`Player::apply`], with `-replace`.
+    pub fn replace(&mut self, type_name: &str, config: &Config) -> Result<Applied, Failure> {
+        self.instance(type_name, |instance| instance.converge(config, true))
+    }
+
+    /// Plays `terraform import`, in place of any resource of that type, and gives the state.
+    pub fn import(&mut self, type_name: &str, id: &str) -> Result<Value, Failure> {
+        self.instance(type_name, |instance| instance.import(id))
+    }
+
+    /// Plays an apply after the resource has been taken out of the configuration.
+    pub fn destroy(&mut self, type_name: &str) -> Result<(), Failure> {
+        self.instance(type_name, |instance| {
+            let prior = instance.refresh()?;
+            let request = instance.request(&prior.state, &Value::Null, &prior.private);
+            let planned = (instance.player).accept(Phase::Plan, instance.handle.plan(request))?;
+            instance.delete(&prior, &planned.private)
+        })
+    }
+
+    fn instance<T>(
+        &mut self,
+        type_name: &str,
+        work: impl FnOnce(&mut Instance<'_>) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        self.command(|player, provider| {
+            let handle = handle(provider, Kind::Managed, type_name)?;
+            work(&mut Instance { player, handle })
+        })
+    }
+}
+
+impl Instance<'_> {
+    fn converge(&mut self, config: &Config, forced: bool) -> Result<Applied, Failure> {
+        let schema = self.handle.schema();
+        let config = config.decode(schema)?;
+        let prior = self.refresh()?;
+        let first = self.plan(Phase::Plan, &prior, &config.at_plan, &[], forced)?;
+
+        // A guest cannot judge an unknown or a write-only argument before apply.
+        let foreseeable =
+            config.at_plan.is_known() && !rules::sets_write_only(&schema.block, &config.at_apply);
+        let object = match self.carry_out(&first, prior, &config.at_apply) {
+            Err(failure) if foreseeable => return Err(failure.late()),
+            outcome => outcome?,
+        };
+        let state = object.state.clone();
+        self.player.objects.insert(schema.name.clone(), object);
+        self.check_at_rest(&config.at_apply)?;
+        Ok(Applied {
+            action: first.action,
+            planned: first.planned.state,
+            state,
+        })
+    }
+
+    fn import(&mut self, id: &str) -> Result<Value, Failure> {
+        let schema = self.handle.schema();
+        let object = self.player.accept(Phase::Import, self.handle.import(id))?;
+        let object = (self.player).accept(Phase::Import, self.handle.refresh(object))?;
+        rules::check_state(schema, &object.state).map_err(broken(Phase::Import))?;
+        let state = object.state.clone();
+        self.player.objects.insert(schema.name.clone(), object);
+        Ok(state)
+    }
+
+    /// Reads the stored object back from its JSON, and refreshes it. It is null if there is none.
+    fn refresh(&mut self) -> Result<Object, Failure> {
+        let (schema, phase) = (self.handle.schema(), Phase::Refresh);
+        let Some(stored) = self.player.objects.get(&schema.name).cloned() else {
+            return Ok(Object::default());
+        };
+        let json = json::encode(&stored.state).map_err(broken(phase))?;
+        let upgraded = (self.handle).upgrade(schema.version.into(), json.to_string().as_bytes());
+        let object = Object {
+            state: self.player.accept(phase, upgraded).map_err(Failure::late)?,
+            private: stored.private,
+        };
+        let refreshed = self.player.accept(phase, self.handle.refresh(object));
+        let refreshed = refreshed.map_err(Failure::late)?;
+        match rules::differences(&stored.state, &refreshed.state) {
+            None => Ok(refreshed),
+            Some(names) => Err(Failure::found(
+                Problem::PerpetualDiff,
+                phase,
+                format!("reading the state back changed {names}"),
+            )),
+        }
+    }
+
+    fn request<'r>(
+        &self,
+        prior: &'r Value,
+        config: &'r Value,
+        prior_private: &'r [u8],
+    ) -> PlanRequest<'r> {
+        PlanRequest {
+            prior,
+            config,
+            prior_private,
+            planned_private: &[],
+            cli_carries: self.player.cli == Cli::Carrying,
+        }
+    }
+
+    /// Core's planning of one instance, which serves the first plan and the second.
+    fn plan(
+        &mut self,
+        phase: Phase,
+        prior: &Object,
+        config: &Value,
+        planned_private: &[u8],
+        forced: bool,
+    ) -> Result<Plan, Failure> {
+        let schema = self.handle.schema();
+        let validation = match phase {
+            Phase::Plan => Phase::Validate,
+            later => later,
+        };
+        (self.player).accept(validation, self.handle.validate(config, true))?;
+        let request = PlanRequest {
+            planned_private,
+            ..self.request(&prior.state, config, &prior.private)
+        };
+        let planned = self.player.accept(phase, self.handle.plan(request))?;
+        rules::check_plan(schema, &prior.state, config, &planned.state).map_err(broken(phase))?;
+        let action = rules::action(&prior.state, &planned, forced).map_err(broken(phase))?;
+        if action != Action::Replace {
+            return Ok(Plan { action, planned });
+        }
+
+        let further = self.request(&Value::Null, config, &planned.private);
+        let planned = (self.player).accept_quietly(phase, self.handle.plan(further))?;
+        rules::check_plan(schema, &Value::Null, config, &planned.state).map_err(broken(phase))?;
+        Ok(Plan { action, planned })
+    }
+
+    fn carry_out(
+        &mut self,
+        first: &Plan,
+        mut prior: Object,
+        config: &Value,
+    ) -> Result<Object, Failure> {
+        let mut expected = first.action;
+        match first.action {
+            Action::NoOp => return Ok(prior),
+            Action::Replace => {
+                self.delete(&std::mem::take(&mut prior), &first.planned.private)?;
+                expected = Action::Create;
+            }
+            Action::Create | Action::Update => {}
+        }
+        let carried: &[u8] = match self.player.cli {
+            Cli::Carrying => &first.planned.private,
+            Cli::Dropping => &[],
+        };
+        let phase = Phase::SecondPlan;
+        let second = self.plan(phase, &prior, config, carried, false)?;
+        let came_to_nothing = (expected, second.action) == (Action::Update, Action::NoOp);
+        if second.action != expected && !came_to_nothing {
+            let finding = format!("the action changed from {expected} to {}", second.action);
+            return Err(Failure::found(Problem::BrokenRule, phase, finding));
+        }
+        let (schema, planned) = (self.handle.schema(), &second.planned.state);
+        rules::check_kept(schema, &first.planned.state, planned).map_err(broken(phase))?;
+        if came_to_nothing {
+            return Ok(prior);
+        }
+
+        let applied = self.handle.apply(ApplyRequest {
+            prior: &prior.state,
+            planned,
+            config,
+            planned_private: &second.planned.private,
+        });
+        let object = self.player.accept(Phase::Apply, applied)?;
+        rules::check_state(schema, &object.state)
+            .and_then(|()| rules::check_kept(schema, planned, &object.state))
+            .map_err(broken(Phase::Apply))?;
+        Ok(object)
+    }
+
+    fn delete(&mut self, prior: &Object, planned_private: &[u8]) -> Result<(), Failure> {
+        let deleted = self.handle.apply(ApplyRequest {
+            prior: &prior.state,
+            planned: &Value::Null,
+            config: &Value::Null,
+            planned_private,
+        });
+        if !self.player.accept(Phase::Apply, deleted)?.state.is_null() {
+            let finding = "the object is still there after its delete";
+            return Err(Failure::found(Problem::BrokenRule, Phase::Apply, finding));
+        }
+        self.player.objects.remove(&self.handle.schema().name);
+        Ok(())
+    }
+
+    /// This plan is the kit's and not the user's, so its warnings are not kept.
+    fn check_at_rest(&mut self, config: &Value) -> Result<(), Failure> {
+        let seen = self.player.warnings.len();
+        let prior = self.refresh()?;
+        let next = self.plan(Phase::NextPlan, &prior, config, &[], false);
+        let next = next.map_err(Failure::late)?;
+        self.player.warnings.truncate(seen);
+        if next.action == Action::NoOp {
+            return Ok(());
+        }
+        let changed = rules::differences(&prior.state, &next.planned.state);
+        let changed = changed.as_deref().unwrap_or("nothing");
+        let finding = format!("it would {} the resource, changing {changed}", next.action);
+        Err(Failure::found(
+            Problem::PerpetualDiff,
+            Phase::NextPlan,
+            finding,
+        ))
+    }
+}
+
+pub(super) fn broken(phase: Phase) -> impl Fn(ValueError) -> Failure {
+    move |error| Failure::found(Problem::BrokenRule, phase, error)
+}

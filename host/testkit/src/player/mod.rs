@@ -1,0 +1,192 @@
+//! Takes Terraform's part: makes its calls, in its order, and applies its checks between them.
+
+mod evaluate;
+mod managed;
+mod rules;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use tfwasm_lifecycle::{Diagnostic, Guest, Handle, Object, Provider, Reply, provider_block};
+use tfwasm_value::schema::Kind;
+use tfwasm_value::{Value, quoted};
+
+use crate::entropy::{Entropy, SECOND_MS};
+use crate::{Failure, Phase};
+
+pub(crate) use rules::items;
+
+/// The two kinds of CLI, which differ in whether a fresh seed can travel from plan to apply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cli {
+    /// Drops a plan's private data: OpenTofu, and Terraform before 1.16.
+    Dropping,
+    /// Hands it to the second plan: Terraform 1.16 and later.
+    Carrying,
+}
+
+impl Cli {
+    pub const ALL: [Self; 2] = [Self::Dropping, Self::Carrying];
+}
+
+impl fmt::Display for Cli {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Dropping => "OpenTofu, or Terraform before 1.16",
+            Self::Carrying => "Terraform 1.16 or later",
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Action {
+    Create,
+    Update,
+    Replace,
+    NoOp,
+}
+
+impl Action {
+    pub(crate) const ALL: [Self; 4] = [Self::Create, Self::Update, Self::Replace, Self::NoOp];
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Create => "create",
+            Self::Update => "update",
+            Self::Replace => "replace",
+            Self::NoOp => "no-op",
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Applied {
+    pub action: Action,
+    /// The object as the plan showed it, with its unknowns.
+    pub planned: Value,
+    pub state: Value,
+}
+
+/// A working directory whose state holds at most one resource of each type.
+///
+/// A command that fails leaves the state as it was, and gives back the seeds that it drew.
+pub struct Player {
+    guest: Arc<dyn Guest>,
+    cli: Cli,
+    entropy: Arc<Entropy>,
+    settings: Value,
+    objects: BTreeMap<String, Object>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Player {
+    pub(crate) fn new(guest: Arc<dyn Guest>, cli: Cli) -> Self {
+        Self {
+            guest,
+            cli,
+            entropy: Arc::new(Entropy::new("", SECOND_MS)),
+            settings: provider_block().empty(),
+            objects: BTreeMap::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Fixes the host's entropy and clock, as `seed` does in a cases file.
+    #[must_use]
+    pub fn seed(self, text: &str) -> Self {
+        self.entropy(Entropy::new(text, SECOND_MS))
+    }
+
+    /// Sets the provider's `secret`.
+    #[must_use]
+    pub fn secret(mut self, secret: &str) -> Self {
+        self.settings.put("secret", secret.into());
+        self
+    }
+
+    /// Sets the provider's `generate_at`.
+    #[must_use]
+    pub fn generate_at(mut self, when: &str) -> Self {
+        self.settings.put("generate_at", when.into());
+        self
+    }
+
+    /// The warnings that a user would have seen since this was last asked.
+    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    pub(crate) fn entropy(mut self, entropy: Entropy) -> Self {
+        self.entropy = Arc::new(entropy);
+        self
+    }
+
+    /// The kinds of CLI draw seeds at different times, so only giving them back after a failure
+    /// keeps the two in step.
+    pub(crate) fn all_or_nothing<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let objects = self.objects.clone();
+        let drawn = self.entropy.drawn.load(Ordering::Relaxed);
+        work(self).inspect_err(|_| {
+            self.objects = objects;
+            self.entropy.drawn.store(drawn, Ordering::Relaxed);
+        })
+    }
+
+    /// Starts and configures a provider for one command.
+    fn command<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &Provider) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let provider = Provider::new(vec![self.guest.clone()]).map_err(Failure::mistake)?;
+        let provider = provider.with_environment(self.entropy.clone());
+        self.accept(Phase::Validate, provider.configure(&self.settings))?;
+        self.all_or_nothing(|player| work(player, &provider))
+    }
+
+    fn accept<T>(&mut self, phase: Phase, reply: Reply<T>) -> Result<T, Failure> {
+        let (errors, warnings): (Vec<_>, Vec<_>) =
+            (reply.diagnostics.into_iter()).partition(Diagnostic::is_error);
+        for warning in warnings {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+        reply.value.ok_or_else(|| Failure::reported(phase, errors))
+    }
+
+    /// For calls whose warnings no user sees.
+    fn accept_quietly<T>(&mut self, phase: Phase, mut reply: Reply<T>) -> Result<T, Failure> {
+        reply.diagnostics.retain(Diagnostic::is_error);
+        self.accept(phase, reply)
+    }
+}
+
+fn handle<'p>(provider: &'p Provider, kind: Kind, name: &str) -> Result<Handle<'p>, Failure> {
+    provider.handle(kind, name).map_err(|_| {
+        let known = provider
+            .schemas()
+            .flat_map(|guest| guest.types(kind).keys());
+        missing(&kind.to_string(), name, known)
+    })
+}
+
+fn missing<'n>(what: &str, name: &str, known: impl Iterator<Item = &'n String>) -> Failure {
+    let known: Vec<&str> = known.map(String::as_str).collect();
+    let known = match known.as_slice() {
+        [] => "none".to_owned(),
+        names => names.join(", "),
+    };
+    Failure::mistake(format!(
+        "there is no {what} {}; the guest has {known}",
+        quoted(name)
+    ))
+}

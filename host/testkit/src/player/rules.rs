@@ -1,0 +1,172 @@
+//! The checks that Terraform's core makes of a provider's answers.
+//!
+//! The host means to let no answer through that fails them. They are made again here, from core's
+//! side, so that a test also holds the host to account.
+
+use tfwasm_lifecycle::{Planned, check_consistent};
+use tfwasm_value::schema::{Attribute, Block, Nested, Nesting, Resource};
+use tfwasm_value::{Step, Value, ValueError, conform, json};
+
+use super::Action;
+
+type Checked = Result<(), ValueError>;
+
+fn demand(holds: bool, rule: &str) -> Checked {
+    holds.then_some(()).ok_or_else(|| ValueError::new(rule))
+}
+
+pub(super) fn check_plan(
+    schema: &Resource,
+    prior: &Value,
+    config: &Value,
+    planned: &Value,
+) -> Checked {
+    check_object(schema, planned)?;
+    check_block(&schema.block, prior, config, planned)
+}
+
+pub(super) fn check_state(schema: &Resource, state: &Value) -> Checked {
+    check_object(schema, state)?;
+    json::encode(state).map(drop)
+}
+
+pub(super) fn check_kept(schema: &Resource, planned: &Value, actual: &Value) -> Checked {
+    check_consistent(planned, actual).map_err(|error| ValueError {
+        path: error.path.within(&schema.ty).0,
+        ..error
+    })
+}
+
+fn check_object(schema: &Resource, object: &Value) -> Checked {
+    let conformed = conform(object.clone(), &schema.ty)?;
+    demand(
+        object.as_map().is_some() && conformed == *object,
+        "is not an object of the schema's type",
+    )?;
+    demand(
+        !sets_write_only(&schema.block, object),
+        "holds a write-only attribute that is not null",
+    )
+}
+
+fn check_block(block: &Block, prior: &Value, config: &Value, planned: &Value) -> Checked {
+    block.attributes.iter().try_for_each(|(name, attribute)| {
+        check_attribute(
+            attribute,
+            prior.get(name),
+            config.get(name),
+            planned.get(name),
+        )
+        .map_err(|error| error.in_attribute(name))
+    })
+}
+
+fn check_attribute(
+    attribute: &Attribute,
+    prior: &Value,
+    config: &Value,
+    planned: &Value,
+) -> Checked {
+    let keeps_prior = planned == prior && !prior.is_null() && !config.is_null();
+    if planned == config
+        || (keeps_prior && !attribute.is_block())
+        || attribute.write_only
+        || (attribute.computed && config.is_null())
+    {
+        return Ok(());
+    }
+    demand(
+        !config.is_null(),
+        "is not configured and not computed, but has a planned value",
+    )?;
+    match &attribute.nested {
+        Some(nested) if !config.is_unknown() => check_nested(nested, prior, config, planned),
+        _ => demand(
+            false,
+            "is planned as neither its configured nor its prior value",
+        ),
+    }
+}
+
+fn check_nested(nested: &Nested, prior: &Value, config: &Value, planned: &Value) -> Checked {
+    demand(
+        !planned.is_null() && !planned.is_unknown(),
+        "is configured, but is planned as null or unknown",
+    )?;
+    let (wanted, given) = (items(nested, config), items(nested, planned));
+    if nested.nesting == Nesting::Set {
+        // Elements cannot be paired up, and those with unknowns may yet merge.
+        let comparable = !nested.is_block && config.is_known() && planned.is_known();
+        return demand(
+            !comparable || wanted.len() == given.len(),
+            "has another count in the plan than in the configuration",
+        );
+    }
+    demand(
+        (wanted.iter().map(|(step, _)| step)).eq(given.iter().map(|(step, _)| step)),
+        "has other elements in the plan than in the configuration",
+    )?;
+    let mut pairs = wanted.into_iter().zip(given);
+    pairs.try_for_each(|((step, config), (_, planned))| {
+        let prior = prior.at(step.as_slice()).unwrap_or(&Value::Null);
+        check_block(&nested.block, prior, config, planned)
+            .map_err(|error| step.into_iter().fold(error, ValueError::under))
+    })
+}
+
+/// The objects in a nested value, each with the step that leads to it.
+pub(crate) fn items<'v>(nested: &Nested, value: &'v Value) -> Vec<(Option<Step>, &'v Value)> {
+    match (nested.nesting, value) {
+        (Nesting::Single | Nesting::Group, Value::Map(_)) => vec![(None, value)],
+        (_, Value::Map(entries)) => (entries.iter())
+            .map(|(key, item)| (Some(Step::Key(key.clone())), item))
+            .collect(),
+        _ => (value.elements().iter().enumerate())
+            .map(|(index, item)| (Some(Step::Index(index)), item))
+            .collect(),
+    }
+}
+
+pub(super) fn sets_write_only(block: &Block, object: &Value) -> bool {
+    block.attributes.iter().any(|(name, attribute)| {
+        let value = object.get(name);
+        let within = |nested: &Nested| {
+            (items(nested, value).iter()).any(|(_, item)| sets_write_only(&nested.block, item))
+        };
+        (attribute.write_only && !value.is_null()) || attribute.nested.as_ref().is_some_and(within)
+    })
+}
+
+/// A replace path counts only if the value there changes.
+pub(super) fn action(prior: &Value, planned: &Planned, forced: bool) -> Result<Action, ValueError> {
+    if prior.is_null() {
+        return Ok(Action::Create);
+    }
+    let mut replaces = forced;
+    for path in &planned.replace {
+        let (old, new) = (prior.at(&path.0), planned.state.at(&path.0));
+        if old.is_none() && new.is_none() {
+            return Err(ValueError {
+                path: path.clone(),
+                problem: "is a replace path, but does not exist".to_owned(),
+            });
+        }
+        replaces |= old.unwrap_or(&Value::Null) != new.unwrap_or(&Value::Null);
+    }
+    Ok(if replaces {
+        Action::Replace
+    } else if planned.state == *prior {
+        Action::NoOp
+    } else {
+        Action::Update
+    })
+}
+
+/// Names the attributes in which two objects differ, if there are any.
+pub(super) fn differences(before: &Value, after: &Value) -> Option<String> {
+    let names: Vec<String> = (before.as_map()?.iter())
+        .filter(|(name, value)| after.get(name) != *value)
+        .map(|(name, _)| format!("`{name}`"))
+        .collect();
+    (!names.is_empty()).then(|| names.join(", "))
+}

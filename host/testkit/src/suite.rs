@@ -1,0 +1,168 @@
+//! Runs the cases and the generated tests of one guest.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+use std::{fs, io};
+
+use tfwasm_lifecycle::Guest;
+use tfwasm_sandbox::{Compiled, Limits, LoadError, Sandboxed};
+use tfwasm_value::printable;
+
+use crate::cases::Case;
+use crate::generate::{Exploration, Findings, Target};
+use crate::{Cases, Cli, Player, Report, TestResult};
+
+pub struct Suite {
+    guest: Arc<dyn Guest>,
+    sandbox: Option<Arc<Sandboxed>>,
+    cases: Vec<Case>,
+    seed: u64,
+    runs: u32,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OpenError {
+    #[error("cannot read {file}: {cause}")]
+    Read { file: String, cause: io::Error },
+    #[error("{file} {cause}")]
+    Refused { file: String, cause: LoadError },
+}
+
+/// A suite's progress.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// The test of this name is under way.
+    Started(&'a str),
+    Finished(&'a TestResult),
+}
+
+impl Suite {
+    pub const DEFAULT_RUNS: u32 = 20;
+
+    /// Compiles a `.wasm` file, under the default limits.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, OpenError> {
+        let file = printable(&path.as_ref().display().to_string());
+        let wasm = match fs::read(path) {
+            Ok(wasm) => wasm,
+            Err(cause) => return Err(OpenError::Read { file, cause }),
+        };
+        let compiled = Compiled::new(&wasm, &Limits::default());
+        Ok(Self::new(
+            &compiled.map_err(|cause| OpenError::Refused { file, cause })?,
+        ))
+    }
+
+    /// For a guest with other limits, or one that several tests share.
+    pub fn new(compiled: &Compiled) -> Self {
+        Self {
+            sandbox: Some(compiled.guest.clone()),
+            ..Self::native(compiled.guest.clone())
+        }
+    }
+
+    /// For a guest that is not WebAssembly, and so has no sandbox.
+    pub fn native(guest: Arc<dyn Guest>) -> Self {
+        Self {
+            guest,
+            sandbox: None,
+            cases: Vec::new(),
+            seed: 0,
+            runs: Self::DEFAULT_RUNS,
+        }
+    }
+
+    /// Adds the cases of a file.
+    #[must_use]
+    pub fn cases(mut self, cases: Cases) -> Self {
+        self.cases.extend(cases.0);
+        self
+    }
+
+    /// Decides all that is generated. It is 0 unless set.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// How many lifecycles to generate for each type and function. With 0, only cases are played.
+    #[must_use]
+    pub fn runs(self, runs: u32) -> Self {
+        Self { runs, ..self }
+    }
+
+    /// An empty working directory, whose entropy follows from the suite's seed.
+    pub fn player(&self, cli: Cli) -> Player {
+        Player::new(self.guest.clone(), cli).seed(&self.seed.to_string())
+    }
+
+    #[must_use]
+    pub fn run(&self) -> Report {
+        self.run_with(|_| {})
+    }
+
+    #[must_use]
+    pub fn run_with(&self, mut observe: impl FnMut(Event<'_>)) -> Report {
+        let (mut tests, mut covered) = (Vec::new(), Vec::new());
+        for case in &self.cases {
+            let name = printable(&case.name).replace('\n', "\\n");
+            let test = self.test(&case.file, name, &mut observe, || Findings {
+                failure: case.play(&self.guest, self.seed).err(),
+                ..Findings::default()
+            });
+            if test.failure.is_none() && case.expects_success() {
+                covered.push(&case.subject);
+            }
+            tests.push(test);
+        }
+        for target in Target::all(self.guest.schema()).filter(|_| self.runs > 0) {
+            let exploration = Exploration::new(&self.guest, target, self.seed, self.runs);
+            tests.push(
+                self.test("generated", target.to_string(), &mut observe, || {
+                    exploration.run(covered.contains(&&target.subject()))
+                }),
+            );
+        }
+        Report {
+            guest: self.guest.schema().name.clone(),
+            seed: self.seed,
+            limits: self.sandbox.as_ref().map(|guest| guest.limits().clone()),
+            tests,
+        }
+    }
+
+    fn test(
+        &self,
+        group: &str,
+        name: String,
+        observe: &mut impl FnMut(Event<'_>),
+        play: impl FnOnce() -> Findings,
+    ) -> TestResult {
+        observe(Event::Started(&name));
+        let take_usage = || self.sandbox.as_ref().map(|guest| guest.take_usage());
+        take_usage();
+        let start = Instant::now();
+        let findings = play();
+        let test = TestResult {
+            group: group.to_owned(),
+            name,
+            played: findings.played,
+            warnings: findings.warnings,
+            failure: (findings.failure).map(|text| printable(&text) + &self.replay()),
+            usage: take_usage().unwrap_or_default(),
+            duration: start.elapsed(),
+        };
+        observe(Event::Finished(&test));
+        test
+    }
+
+    fn replay(&self) -> String {
+        let runs = match self.runs {
+            Self::DEFAULT_RUNS => String::new(),
+            runs => format!(" --runs {runs}"),
+        };
+        format!("\n\nReplay with --seed {}{runs}", self.seed)
+    }
+}
