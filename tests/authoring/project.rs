@@ -1,0 +1,117 @@
+//! A guest project in a temporary folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::support::{self, Cli, Run, Workspace, tfwasm};
+
+pub struct Project {
+    pub name: String,
+    pub dir: PathBuf,
+    scratch: TempDir,
+}
+
+impl Project {
+    /// Runs `tfwasm new`.
+    pub fn new(name: &str, language: &str) -> Project {
+        let project = Project::empty(name);
+        let mut command = tfwasm();
+        command.args(["new", name, "--lang", language]);
+        Run::of(command.current_dir(project.parent())).ok();
+        project
+    }
+
+    /// A project whose folder does not exist yet.
+    pub fn empty(name: &str) -> Project {
+        let scratch = TempDir::with_prefix("my guests ").unwrap();
+        assert!(
+            !scratch.path().starts_with(support::repository()),
+            "TMPDIR must lie outside the checkout"
+        );
+        Project {
+            name: name.to_owned(),
+            dir: scratch.path().join(name),
+            scratch,
+        }
+    }
+
+    pub fn parent(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    pub fn component(&self) -> PathBuf {
+        self.dir.join(format!("{}.wasm", self.name))
+    }
+
+    /// Lays a folder of the checkout over the project, without what a build there left behind.
+    pub fn copy_from(&self, source: &Path) {
+        copy_sources(source, &self.dir);
+    }
+
+    /// `tfwasm`, in the project's folder.
+    pub fn command(&self, subcommand: &str) -> Command {
+        // Shared, so that the Rust SDK's dependencies compile once.
+        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("guests");
+        let mut command = tfwasm();
+        command.arg(subcommand).current_dir(&self.dir);
+        command.env("CARGO_TARGET_DIR", target);
+        command
+    }
+
+    #[track_caller]
+    pub fn run(&self, subcommand: &str) -> Run {
+        Run::of(&mut self.command(subcommand))
+    }
+
+    /// Runs `tfwasm test`, which must pass and report every case of `cases.hcl`.
+    #[track_caller]
+    pub fn assert_tests_pass(&self) {
+        let report = self.run("test").ok().text();
+        let cases = fs::read_to_string(self.dir.join("cases.hcl")).unwrap();
+        let names =
+            (cases.lines()).filter_map(|line| line.strip_prefix("case \"")?.split('"').next());
+        let names: Vec<_> = names.collect();
+        assert!(!names.is_empty(), "{} has no cases", self.name);
+        for name in names {
+            assert!(report.contains(name), "{name:?} did not run: {report}");
+        }
+    }
+
+    /// Runs `tfwasm install`, and returns the plugin folder.
+    #[track_caller]
+    pub fn install(&self) -> PathBuf {
+        let plugins = self.parent().join("plugins");
+        support::install(&[&self.component()], &plugins);
+        plugins
+    }
+
+    /// Terraform, initialised in a copy of the project's `example` folder.
+    #[track_caller]
+    pub fn example(&self, plugins: &Path) -> Workspace {
+        let workspace = Workspace::new(Cli::terraform());
+        workspace.copy_config(&self.dir.join("example"));
+        workspace.init(&[plugins]);
+        workspace
+    }
+}
+
+fn copy_sources(from: &Path, to: &Path) {
+    const PRODUCTS: [&str; 4] = [".tfwasm", ".terraform", "node_modules", "target"];
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap_or_else(|error| panic!("{from:?}: {error}")) {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        let (from, to) = (from.join(&name), to.join(&name));
+        if PRODUCTS.contains(&name.as_str()) || name.ends_with(".wasm") {
+            continue;
+        }
+        if from.is_dir() {
+            copy_sources(&from, &to);
+        } else {
+            // Unlike a copy, this sets the time of modification, by which cargo sees the change.
+            fs::write(to, fs::read(from).unwrap()).unwrap();
+        }
+    }
+}
