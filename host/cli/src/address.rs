@@ -30,9 +30,9 @@ impl Address {
             .collect()
     }
 
-    /// What a configuration needs in order to use this provider.
-    pub fn required_providers(&self) -> String {
-        let name = &self.name;
+    /// What a configuration needs in order to use this provider. Terraform finds a type's provider
+    /// by the type's first word, so the local name is the guest's, whatever the address.
+    pub fn required_providers(&self, name: &str) -> String {
         format!(
             "terraform {{\n  required_providers {{\n    {name} = {{\n      source = \"{self}\"\n    }}\n  }}\n}}"
         )

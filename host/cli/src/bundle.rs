@@ -10,6 +10,7 @@ use tfwasm_lifecycle::{Guest, Provider};
 use tfwasm_sandbox::{Compiled, folder};
 
 use crate::address::{Address, check_provider_name};
+use crate::progress;
 
 pub struct Bundle {
     pub address: Address,
@@ -30,7 +31,7 @@ impl Bundle {
     pub fn new(guests: &[Compiled], address: Option<Address>) -> Result<Self> {
         let first = guests.first().context("a provider needs a guest")?.schema();
         let address = address.unwrap_or_else(|| Address::local(&first.name));
-        check_provider_name(&address.name).map_err(|problem| anyhow!(problem))?;
+        check_provider_name(&address.name).map_err(|problem| anyhow!("{problem} with --source"))?;
         Provider::new(
             guests
                 .iter()
@@ -42,7 +43,8 @@ impl Bundle {
             executable: env::current_exe()
                 .and_then(fs::read)
                 .context("cannot read this executable")?,
-            guest_files: folder::files(guests).map_err(|error| anyhow!("a guest {error}"))?,
+            guest_files: progress::step("Preparing the provider", || folder::files(guests))
+                .map_err(|error| anyhow!("a guest {error}"))?,
             address,
         })
     }

@@ -120,6 +120,10 @@ pub fn current_project() -> Result<Option<Project>> {
     }
 }
 
+pub fn load_all(paths: &[PathBuf], limits: &Limits) -> Result<Vec<Compiled>> {
+    paths.iter().map(|path| load(path, limits)).collect()
+}
+
 pub fn load(path: &Path, limits: &Limits) -> Result<Compiled> {
     let name = printable(&path.display().to_string());
     ensure!(

@@ -3,9 +3,12 @@
 mod address;
 mod bundle;
 mod commands;
+mod docs;
+mod files;
 mod guests;
 mod output;
 mod progress;
+mod schema_json;
 
 use std::process::ExitCode;
 use std::sync::Arc;

@@ -4,22 +4,23 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use anyhow::{Context, Result};
-use clap::Args;
+use clap::{Args, ValueHint};
 use semver::Version;
 
 use crate::address::Address;
 use crate::bundle::{Bundle, platform};
 use crate::guests::{self, LimitOptions};
+use crate::output;
 
 /// Install guests as a provider; with none named, the built-in random guest
 #[derive(Args)]
 pub struct Install {
     /// The guests. The first gives the provider its name
-    #[arg(value_name = "GUEST.wasm")]
+    #[arg(value_name = "GUEST.wasm", value_hint = ValueHint::FilePath)]
     guests: Vec<PathBuf>,
 
     /// The folder for `init -plugin-dir` [default: ~/.terraform.d/plugins]
-    #[arg(long)]
+    #[arg(long, value_hint = ValueHint::DirPath)]
     dir: Option<PathBuf>,
 
     /// The provider's address [default: terraform.local/tfwasm/NAME]
@@ -35,10 +36,7 @@ impl Install {
         let limits = self.limits.limits()?;
         let guests = match self.guests.as_slice() {
             [] => vec![guests::random(&limits)?],
-            paths => paths
-                .iter()
-                .map(|path| guests::load(path, &limits))
-                .collect::<Result<_>>()?,
+            paths => guests::load_all(paths, &limits)?,
         };
         let bundle = Bundle::new(&guests, self.source)?;
         let root = self.dir.clone().map_or_else(default_dir, Ok)?;
@@ -51,20 +49,36 @@ impl Install {
         } else {
             ""
         };
-        match outcome {
+        output::note(match outcome {
             Outcome::Unchanged(version) => {
-                eprintln!("{address} {version} is already installed in {place}.")
+                format!("{address} {version} is already installed in {place}.")
             }
-            Outcome::First(version) => {
-                eprintln!("Installed {address} {version} in {place}.");
-                eprintln!("Add this block, and run `terraform init`{flag}.");
-            }
-            Outcome::Newer(version) => {
-                eprintln!("Installed {address} {version} in {place}, beside the earlier versions.");
-                eprintln!("To use it, run `terraform init -upgrade`{flag}.");
-            }
+            Outcome::First(version) => format!(
+                "Installed {address} {version} in {place}.\n\
+                 Add this block, and run `terraform init`{flag}."
+            ),
+            Outcome::Newer(version) => format!(
+                "Installed {address} {version} in {place}, beside the earlier versions.\n\
+                 To use it, run `terraform init -upgrade`{flag}."
+            ),
+        });
+        let name = &guests[0].schema().name;
+        output::print(address.required_providers(name))?;
+
+        let mut types = guests.iter().flat_map(|guest| guest.schema().all_types());
+        if let Some(stray) = types.find(|t| t.name.split('_').next() != Some(name)) {
+            output::hint(format_args!(
+                "a type whose name does not begin with {name}_, such as {}, needs \
+                 `provider = {name}` in its block",
+                stray.name
+            ));
         }
-        println!("{}", address.required_providers());
+        if let ([], Ok(Some(project))) = (self.guests.as_slice(), guests::current_project()) {
+            output::hint(format_args!(
+                "that is the built-in random guest; for this project's, run `tfwasm install {}.wasm`",
+                project.name()
+            ));
+        }
         Ok(())
     }
 }

@@ -1,8 +1,13 @@
 //! The command line.
 
 mod build;
+mod completions;
+mod docs;
+mod inspect;
 mod install;
 mod new;
+mod package;
+mod test;
 
 use std::process::ExitCode;
 
@@ -21,7 +26,12 @@ pub struct Cli {
 enum Command {
     New(new::New),
     Build(build::Build),
+    Test(test::Test),
+    Inspect(inspect::Inspect),
+    Docs(docs::Docs),
     Install(install::Install),
+    Package(package::Package),
+    Completions(completions::Completions),
 }
 
 impl Cli {
@@ -29,7 +39,12 @@ impl Cli {
         match self.command {
             Command::New(new) => new.run()?,
             Command::Build(build) => build.run()?,
+            Command::Test(test) => return test.run(),
+            Command::Inspect(inspect) => inspect.run()?,
+            Command::Docs(docs) => docs.run()?,
             Command::Install(install) => install.run()?,
+            Command::Package(package) => package.run()?,
+            Command::Completions(completions) => completions.run()?,
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -1,0 +1,126 @@
+//! Values and examples in HCL.
+
+use tfwasm_value::schema::{Block, Function, Kind, Nesting, Resource};
+use tfwasm_value::{Type, Value, printable};
+
+/// A value on one line.
+pub fn literal(value: &Value) -> String {
+    match value {
+        Value::Null | Value::Unknown => "null".to_owned(),
+        Value::Bool(flag) => flag.to_string(),
+        Value::Number(number) => number.to_string(),
+        Value::String(text) => string(text),
+        Value::List(items) | Value::Set(items) => {
+            let items: Vec<String> = items.iter().map(literal).collect();
+            format!("[{}]", items.join(", "))
+        }
+        Value::Map(entries) if entries.is_empty() => "{}".to_owned(),
+        Value::Map(entries) => {
+            let entry = |(name, value): (&String, _)| format!("{} = {}", key(name), literal(value));
+            let entries: Vec<String> = entries.iter().map(entry).collect();
+            format!("{{ {} }}", entries.join(", "))
+        }
+        Value::Dynamic(typed) => literal(&typed.1),
+    }
+}
+
+pub fn string(text: &str) -> String {
+    let escaped = text.chars().map(|c| match (c, c.to_string()) {
+        ('"' | '\\', _) => format!("\\{c}"),
+        ('\n', _) => "\\n".to_owned(),
+        ('\t', _) => "\\t".to_owned(),
+        (_, plain) if printable(&plain) == plain => plain,
+        _ => format!("\\u{:04x}", u32::from(c)),
+    });
+    let escaped: String = escaped.collect();
+    format!("\"{}\"", escaped.replace("${", "$${").replace("%{", "%%{"))
+}
+
+/// The guest's example, or else one that sets what is required.
+pub fn resource_example(resource: &Resource) -> String {
+    resource.example.clone().unwrap_or_else(|| {
+        let keyword = match resource.kind {
+            Kind::Managed => "resource",
+            Kind::DataSource => "data",
+            Kind::Ephemeral => "ephemeral",
+        };
+        let header = format!("{keyword} \"{}\" \"example\"", resource.name);
+        least_block(&header, &resource.block).join("\n")
+    })
+}
+
+pub fn function_example(function: &Function, provider: &str) -> String {
+    function.example.clone().unwrap_or_else(|| {
+        let arguments: Vec<String> = (function.parameters.iter())
+            .map(|parameter| sample(&parameter.name, parameter.examples.first()))
+            .collect();
+        let (name, arguments) = (&function.name, arguments.join(", "));
+        format!("output \"example\" {{\n  value = provider::{provider}::{name}({arguments})\n}}")
+    })
+}
+
+fn least_block(header: &str, block: &Block) -> Vec<String> {
+    let required = || block.attributes.iter().filter(|(_, a)| a.required);
+    let width = required().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let mut body = Vec::new();
+    for (name, attribute) in required() {
+        let example = attribute
+            .examples
+            .iter()
+            .chain(&attribute.bounds.one_of)
+            .next();
+        body.push(format!("{name:width$} = {}", sample(name, example)));
+    }
+    for (name, attribute) in &block.attributes {
+        let needed = attribute.nested.as_ref().filter(|nested| {
+            let is_group = nested.nesting == Nesting::Group;
+            nested.min_items > 0 || (is_group && nested.block.any(&|a| a.required))
+        });
+        if let Some(nested) = needed {
+            if nested.min_items > 1 {
+                body.push(format!("# At least {} of these.", nested.min_items));
+            }
+            body.extend(least_block(name, &nested.block));
+        }
+    }
+    if body.is_empty() {
+        return vec![format!("{header} {{}}")];
+    }
+    let body = body.iter().map(|line| format!("  {line}")).collect();
+    [vec![format!("{header} {{")], body, vec!["}".to_owned()]].concat()
+}
+
+fn sample(name: &str, example: Option<&Value>) -> String {
+    example.map_or_else(|| format!("var.{name}"), literal)
+}
+
+/// A type, as a `variable` block would give it.
+pub fn constraint(ty: &Type) -> String {
+    match ty {
+        Type::Dynamic => "any".to_owned(),
+        Type::List(element) | Type::Set(element) | Type::Map(element) => {
+            format!("{}({})", ty.name(), constraint(element))
+        }
+        Type::Tuple(items) => {
+            let items: Vec<String> = items.iter().map(constraint).collect();
+            format!("tuple([{}])", items.join(", "))
+        }
+        Type::Object(fields) => {
+            let field = |(name, ty): (&String, _)| format!("{} = {}", key(name), constraint(ty));
+            let fields: Vec<String> = fields.iter().map(field).collect();
+            format!("object({{{}}})", fields.join(", "))
+        }
+        Type::String | Type::Number | Type::Bool => ty.name().to_owned(),
+    }
+}
+
+fn key(name: &str) -> String {
+    let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
+    // A bare `for` would begin a loop.
+    if is_word && name != "for" {
+        name.to_owned()
+    } else {
+        string(name)
+    }
+}

@@ -1,0 +1,179 @@
+//! A folder to work in, and guests small enough to compile in no time.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use wit_component::{ComponentEncoder, StringEncoding};
+
+use crate::support::{Run, repository, tfwasm};
+
+/// The current folder of each command, and its `HOME`.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Folder {
+        Folder(tempfile::tempdir().unwrap())
+    }
+
+    /// A folder with the guest `demo.wasm`.
+    pub fn with_demo() -> Folder {
+        let folder = Folder::new();
+        folder.write("demo.wasm", guest(&schema("demo"), "A"));
+        folder
+    }
+
+    /// A folder whose `demo.wasm` has this schema.
+    pub fn with_schema(schema: &Value) -> Folder {
+        let folder = Folder::new();
+        folder.write("demo.wasm", guest(schema, ""));
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).expect(name)
+    }
+
+    /// The relative path of every file below `name`.
+    pub fn files(&self, name: &str) -> Vec<String> {
+        let mut found = Vec::new();
+        walk(&self.path(name), "", &mut found);
+        found.sort();
+        found
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = tfwasm();
+        command.args(args).current_dir(&self.0);
+        command.env_clear().env("HOME", self.0.path());
+        command
+    }
+
+    #[track_caller]
+    pub fn run(&self, args: &[&str]) -> Run {
+        Run::of(&mut self.command(args))
+    }
+}
+
+fn walk(dir: &Path, prefix: &str, found: &mut Vec<String>) {
+    for entry in fs::read_dir(dir).unwrap().map(Result::unwrap) {
+        let name = format!("{prefix}{}", entry.file_name().display());
+        if entry.file_type().unwrap().is_dir() {
+            walk(&entry.path(), &format!("{name}/"), found);
+        } else {
+            found.push(name);
+        }
+    }
+}
+
+/// The text of every file below `dir`, by its relative path.
+pub fn texts(dir: &Path) -> BTreeMap<String, String> {
+    let mut names = Vec::new();
+    walk(dir, "", &mut names);
+    let read = |name: String| (name.clone(), fs::read_to_string(dir.join(name)).unwrap());
+    names.into_iter().map(read).collect()
+}
+
+/// Asserts the exit code, an empty stdout, and that stderr holds `text`.
+#[track_caller]
+pub fn assert_refused(run: &Run, code: i32, text: &str) {
+    assert!(
+        run.code == Some(code) && run.stdout.is_empty() && run.stderr.contains(text),
+        "expected exit code {code} and {text:?} from {run}"
+    );
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "expected {part:?} in:\n{text}");
+    }
+}
+
+/// A resource and a data source, both `NAME_value`, with the attribute `result`.
+pub fn schema(name: &str) -> Value {
+    let result = json!({"type": "string", "computed": true, "seedless": true});
+    let types = json!({format!("{name}_value"): {"attributes": {"result": result}}});
+    json!({"name": name, "version": "1.2.0", "resources": types, "data_sources": types})
+}
+
+/// A guest with any schema, which plans every type as `{result = RESULT}`.
+pub fn guest(schema: &Value, result: &str) -> Vec<u8> {
+    const NODES: usize = 64;
+    const ENTRY: usize = 128;
+    const TEXT: usize = 256;
+    let (schema, key) = (schema.to_string(), "result");
+    let text = format!("{key}{result}{schema}");
+    let (result_at, schema_at) = (TEXT + key.len(), TEXT + key.len() + result.len());
+    let escaped =
+        |bytes: Vec<u8>| -> String { bytes.iter().map(|b| format!("\\{b:02x}")).collect() };
+    let words = |words: &[usize]| {
+        escaped(
+            words
+                .iter()
+                .flat_map(|w| (*w as u32).to_le_bytes())
+                .collect(),
+        )
+    };
+
+    let description = words(&[schema_at, schema.len()]);
+    let answer = words(&[NODES, 2]);
+    // A text node, and then the mapping that holds it.
+    let nodes = words(&[4, result_at, result.len(), 0, 6, ENTRY, 1, 0]);
+    let entry = words(&[TEXT, key.len(), 0]);
+    let text = escaped(text.into_bytes());
+    let unused = [
+        ("resources", "validate", 8, ""),
+        ("importing", "import-state", 7, "i64 i32 i32"),
+        ("importing", "adopt", 9, ""),
+        ("upgrading", "upgrade", 10, "i64 i32 i32"),
+        ("spelling", "normalize", 8, ""),
+        ("functions", "call", 8, "i64 i32 i32"),
+    ];
+    let unused = unused.map(|(interface, name, count, rest)| {
+        let leading = "i32 ".repeat(count);
+        format!(
+            r#"(func (export "tfwasm:guest/{interface}@1.0.0#{name}")
+                (param {leading} {rest}) (result i32) unreachable)"#
+        )
+    });
+    let unused = unused.join("\n");
+    // No request is read, so every allocation may have the same address.
+    let module = format!(
+        r#"(module
+            (memory (export "memory") 2)
+            (data (i32.const 8) "{description}")
+            (data (i32.const 16) "{answer}")
+            (data (i32.const {NODES}) "{nodes}")
+            (data (i32.const {ENTRY}) "{entry}")
+            (data (i32.const {TEXT}) "{text}")
+            (func (export "cabi_realloc") (param i32 i32 i32 i32) (result i32) i32.const 65536)
+            (func (export "tfwasm:guest/schema@1.0.0#describe") (result i32) i32.const 8)
+            (func (export "tfwasm:guest/resources@1.0.0#plan") (param i32) (result i32) i32.const 16)
+            {unused})"#
+    );
+    component(wat::parse_str(module).unwrap())
+}
+
+fn component(mut module: Vec<u8>) -> Vec<u8> {
+    let mut resolve = wit_parser::Resolve::default();
+    let (package, _) = resolve.push_dir(repository().join("wit")).unwrap();
+    let world = resolve.select_world(&[package], Some("guest")).unwrap();
+    wit_component::embed_component_metadata(&mut module, &resolve, world, StringEncoding::UTF8)
+        .unwrap();
+    let mut encoder = ComponentEncoder::default().module(&module).unwrap();
+    encoder.encode().unwrap()
+}

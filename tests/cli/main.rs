@@ -1,0 +1,13 @@
+//! The command line, run as a user runs it. `tests/authoring` covers each language's build.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod bad_files;
+mod conventions;
+mod docs;
+mod fixtures;
+mod inspect;
+mod install;
+mod package;
+mod projects;
