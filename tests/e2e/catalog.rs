@@ -113,6 +113,17 @@ pub fn resources(types: impl Iterator<Item = &'static Type>, label: &str, extra:
         .collect()
 }
 
+/// A `-replace` flag for one resource of each type.
+pub fn replace_flags(types: impl Iterator<Item = &'static Type>, label: &str) -> Vec<String> {
+    types
+        .map(|kind| format!("-replace={}", kind.address(label)))
+        .collect()
+}
+
+pub fn as_args(flags: &[String]) -> Vec<&str> {
+    flags.iter().map(String::as_str).collect()
+}
+
 /// A provider block with `extra` in it. Its secret is the ephemeral variable `secret`.
 pub fn provider(extra: &str) -> String {
     format!(

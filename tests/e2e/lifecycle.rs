@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::catalog::{Type, all, resources};
+use crate::catalog::{all, as_args, replace_flags, resources};
 use crate::support::{Action, Cli, Plan, State, Workspace, each_cli};
 
 each_cli!(
@@ -63,18 +63,18 @@ fn each_resource_is_created_kept_and_destroyed(cli: &Cli) {
 }
 
 fn each_kind_of_replace_gives_a_new_value(cli: &Cli) {
-    const LABELS: &[&str] = &["usual", "create_first"];
+    const LABELS: [&str; 2] = ["usual", "create_first"];
     let config = |keeper: &str| {
         let keepers = format!("keepers = {{ k = \"{keeper}\" }}\n");
         let create_first = format!("{keepers}lifecycle {{ create_before_destroy = true }}");
         resources(all(), "usual", &keepers) + &resources(all(), "create_first", &create_first)
     };
-    let instances = || all().flat_map(|kind| LABELS.iter().map(move |label| (kind, *label)));
+    let instances = || all().flat_map(|kind| LABELS.map(|label| (kind, label)));
     let workspace = cli.workspace(&config("one"));
     let mut history = vec![workspace.apply()];
     let mut replace = |how: &str, args: &[&str]| {
         let plan = workspace.plan_with(args);
-        let state = apply_saved(cli, &workspace, &plan, LABELS);
+        let state = apply_saved(cli, &workspace, &plan, &LABELS);
         for (kind, label) in instances() {
             let address = kind.address(label);
             let action = plan.change(&address).action;
@@ -93,12 +93,8 @@ fn each_kind_of_replace_gives_a_new_value(cli: &Cli) {
     workspace.config(&config("one"));
     replace("the keeper was set back", &[]);
 
-    let flag = |(kind, label): (&Type, &str)| format!("-replace={}", kind.address(label));
-    let flags: Vec<_> = instances().map(flag).collect();
-    replace(
-        "-replace",
-        &flags.iter().map(String::as_str).collect::<Vec<_>>(),
-    );
+    let flags = LABELS.map(|label| replace_flags(all(), label)).concat();
+    replace("-replace", &as_args(&flags));
 
     for (kind, label) in instances() {
         workspace.run(&["taint", &kind.address(label)]).ok();

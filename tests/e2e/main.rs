@@ -18,3 +18,4 @@ mod secrets;
 mod seeds;
 mod signals;
 mod unknowns;
+mod updates;

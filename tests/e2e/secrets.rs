@@ -3,7 +3,8 @@
 use std::fs;
 
 use crate::catalog::{
-    OTHER_SECRET, SECRET, block, capture, provider, resources, secrets, seedable,
+    OTHER_SECRET, SECRET, Type, as_args, block, capture, provider, replace_flags, resources,
+    secrets, seedable,
 };
 use crate::leaks::{reveals, stored_seed, unpack};
 use crate::support::{Action, Cli, Workspace, each_cli};
@@ -21,7 +22,7 @@ each_cli!(
 
 /// One ephemeral resource of each secret type, captured in `TYPE.txt`.
 fn ephemerals(extra: &str) -> String {
-    let one = |kind: &crate::catalog::Type| {
+    let one = |kind: &Type| {
         let extra = extra
             .replace("RESULT", kind.result)
             .replace("TYPE", kind.name);
@@ -169,10 +170,8 @@ fn the_secret_and_the_arguments_enter_secret_types_only(cli: &Cli) {
 fn a_replace_that_would_not_rotate_a_secret_is_refused(cli: &Cli) {
     let workspace = cli.workspace(&(provider("") + &resources(secrets(), "a", r#"seed = "db""#)));
     let first = workspace.apply();
-    let flags: Vec<_> = secrets()
-        .map(|kind| format!("-replace={}", kind.address("a")))
-        .collect();
-    let flags: Vec<_> = flags.iter().map(String::as_str).collect();
+    let flags = replace_flags(secrets(), "a");
+    let flags = as_args(&flags);
 
     let run = workspace.try_apply(&flags).failed();
     for kind in secrets() {

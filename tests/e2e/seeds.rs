@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use crate::catalog::{OTHER_SECRET, SECRET, all, provider, resources, seedable};
+use crate::catalog::{
+    OTHER_SECRET, SECRET, all, as_args, provider, replace_flags, resources, seedable,
+};
 use crate::support::{Action, Cli, each_cli};
 
 each_cli!(
@@ -11,9 +13,38 @@ each_cli!(
     seed_and_keepers_decide_the_result,
     a_seeded_result_repeats_with_its_inputs,
     adding_or_removing_a_seed_keeps_the_value,
+    an_added_seed_takes_effect_at_the_next_replace,
     an_empty_seed_is_none,
     switching_provider_aliases_plans_no_change,
 );
+
+/// A public promise: users' live names and passwords change if one of these does.
+const RESULTS_OF_LABEL: [(&str, &str, &str); 8] = [
+    ("random_bytes.a", "hex", "d41a11fdf31973dbff761a942ad6fe2a"),
+    ("random_id.a", "hex", "2c8070ee70ee19ee4e04937b7dee04f5"),
+    (
+        "random_passphrase.a",
+        "result",
+        "swan-backtrack-genetics-sheet-stretch-remark",
+    ),
+    ("random_password.a", "result", "6YD@Jcd+489RM=09U?r#"),
+    (
+        "random_pet.a",
+        "id",
+        "fairly-completely-notably-finally-greatly-wise-eft",
+    ),
+    ("random_string.a", "result", "o{k9ZdL!RJn?vWniWQ]Q"),
+    (
+        "random_uuid.a",
+        "result",
+        "7a9aadcc-759d-4fcb-90b1-d0940b6d0c86",
+    ),
+    (
+        "random_uuid4.a",
+        "result",
+        "daee4da4-609b-4df3-b05b-cf5b86fee151",
+    ),
+];
 
 fn a_seeded_result_is_in_the_first_plan_and_the_same_everywhere(cli: &Cli) {
     let config = provider("") + &resources(seedable(), "a", r#"seed = "label""#);
@@ -24,6 +55,9 @@ fn a_seeded_result_is_in_the_first_plan_and_the_same_everywhere(cli: &Cli) {
     let elsewhere = cli.workspace(&config).apply();
     let other_cli = cli.other().workspace(&config).apply();
 
+    for (address, attribute, result) in RESULTS_OF_LABEL {
+        assert_eq!(state.text(address, attribute), result, "{address}");
+    }
     for kind in seedable() {
         let result = kind.stored(&state, "a");
         let shown = (!kind.is_secret()).then_some(result);
@@ -113,14 +147,11 @@ fn a_seeded_result_repeats_with_its_inputs(cli: &Cli) {
     let workspace = cli.workspace(&config);
     let first = workspace.apply();
 
-    let mut flags = Vec::new();
     for kind in seedable() {
         workspace.run(&["taint", &kind.address("a")]).ok();
-        if !kind.is_secret() {
-            flags.push(format!("-replace={}", kind.address("null_keeper")));
-        }
     }
-    let plan = workspace.plan_with(&flags.iter().map(String::as_str).collect::<Vec<_>>());
+    let flags = replace_flags(seedable().filter(|kind| !kind.is_secret()), "null_keeper");
+    let plan = workspace.plan_with(&as_args(&flags));
     let replaced = workspace.apply_plan(&plan);
 
     for kind in seedable() {
@@ -164,6 +195,27 @@ fn adding_or_removing_a_seed_keeps_the_value(cli: &Cli) {
             plan.run.assert_warning(&address, &["seed"]);
         }
         workspace.assert_settled();
+    }
+}
+
+fn an_added_seed_takes_effect_at_the_next_replace(cli: &Cli) {
+    let config = |extra: &str| {
+        provider("")
+            + &resources(seedable(), "a", extra)
+            + &resources(seedable(), "seeded", r#"seed = "s""#)
+    };
+    let workspace = cli.workspace(&config(""));
+    workspace.apply();
+    workspace.config(&config(r#"seed = "s""#));
+    workspace.apply();
+    let state = workspace.apply_with(&as_args(&replace_flags(seedable(), "a")));
+    for kind in seedable() {
+        assert_eq!(
+            kind.stored(&state, "a"),
+            kind.stored(&state, "seeded"),
+            "{}",
+            kind.name
+        );
     }
 }
 

@@ -81,6 +81,8 @@ impl Plan {
     pub(super) fn new(file: PathBuf, run: Run, json: Value) -> Plan {
         let entries = json["resource_changes"].as_array().into_iter().flatten();
         let changes = entries
+            // OpenTofu also lists the ephemeral resources that it opens.
+            .filter(|entry| entry["mode"] != "ephemeral")
             .map(|entry| {
                 let address = entry["address"].as_str().expect("a change has an address");
                 (address.to_owned(), Change::parse(&entry["change"]))
