@@ -1,10 +1,6 @@
 package tfwasm
 
-import (
-	"errors"
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // Plan is the request that [Resource.Plan] answers.
 type Plan struct {
@@ -75,7 +71,7 @@ func (g *Guest) resource(k kind, name string) Resource {
 }
 
 func lacks(owner, hook string) error {
-	return fmt.Errorf("%s has no %s function", owner, hook)
+	return fault("%s has no %s function", owner, hook)
 }
 
 // answer runs a hook and encodes its result. If the hook reads an unknown and may wait for it,
@@ -92,7 +88,7 @@ func (c *Context) answer(mayWait bool, hook func() (any, error)) answer {
 	if readUnknown {
 		value = nodes{{kind: mappingNode}}
 		if !mayWait {
-			c.fail(errors.New("the guest reads a result that it has yet to compute; check IsKnown first"))
+			c.fail(fault("the guest reads a result that it has yet to compute; check IsKnown first"))
 		}
 	}
 	return answer{value: value, diagnostics: c.diagnostics}

@@ -71,6 +71,7 @@ func TestErrorsKeepTheirPathsThroughWrappingAndJoining(t *testing.T) {
 func TestAPanicBecomesADiagnosticWithItsPlace(t *testing.T) {
 	got := guestOf(Resource{Validate: func(*Context, Object) error { panic("boom") }}).validate(managed, "g_r", nil)
 	equal(t, got.diagnostics[0].Summary, "panic: boom")
+	equal(t, strings.HasPrefix(got.diagnostics[0].Detail, "This is a fault in the guest."), true)
 	equal(t, strings.Contains(got.diagnostics[0].Detail, "calls_test.go:"), true)
 }
 

@@ -28,7 +28,7 @@ type seed struct {
 // results. In any other call without a seed, it ends the hook with an error.
 func (c *Context) Stream(name string) *Stream {
 	if c.seed == nil {
-		panic(halt{errors.New("this call has no seed; validate and adopt never have one, and a function only if it declares Seed")})
+		panic(halt{fault("this call has no seed; validate and adopt never have one, and a function only if it declares Seed")})
 	}
 	if c.streams == nil {
 		c.streams = map[string]*Stream{}
@@ -74,6 +74,13 @@ func Errorf(path Path, format string, args ...any) error {
 
 func (e *Error) Error() string { return e.Summary }
 
+// By this opening of a detail, tfwasm test tells a crash from a refused configuration.
+const faultDetail = "This is a fault in the guest. Report it to its author."
+
+func fault(format string, args ...any) *Error {
+	return &Error{Summary: fmt.Sprintf(format, args...), Detail: faultDetail}
+}
+
 type diagnostic struct {
 	warning bool
 	Error
@@ -104,7 +111,7 @@ func (c *Context) run(hook func() error) (readUnknown bool) {
 				c.fail(cause.err)
 			}
 		default:
-			c.fail(&Error{Summary: fmt.Sprint("panic: ", cause), Detail: authorFrames(debug.Stack())})
+			c.fail(&Error{Summary: fmt.Sprint("panic: ", cause), Detail: faultDetail + "\n\n" + authorFrames(debug.Stack())})
 		}
 	}()
 	if err := hook(); err != nil {

@@ -90,7 +90,7 @@ var errNotUTF8 = errors.New("a string that is not UTF-8; encode bytes as hex or 
 func encode(value any) (nodes, error) {
 	var list nodes
 	if _, err := list.add(value, 0); err != nil {
-		return nil, fmt.Errorf("the guest's result holds %w", err)
+		return nil, fault("the guest's result holds %v", err)
 	}
 	return list, nil
 }

@@ -90,7 +90,7 @@ func (o Object) get(name string) any {
 	value, ok := o[name]
 	// The attributes of a null object are null.
 	if !ok && o != nil {
-		panic(halt{Errorf(nil, "the guest reads %q, which is not an attribute here", name)})
+		panic(halt{fault("the guest reads %q, which is not an attribute here", name)})
 	}
 	return value
 }

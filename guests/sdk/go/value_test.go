@@ -105,6 +105,6 @@ func TestReadingNeverRoundsOrGuesses(t *testing.T) {
 	} {
 		ctx := &Context{}
 		ctx.run(func() error { read(); return nil })
-		equal(t, ctx.diagnostics, []diagnostic{{Error: Error{Summary: want}}})
+		equal(t, ctx.diagnostics[0].Summary, want)
 	}
 }

@@ -22,7 +22,7 @@ static const tf_resource *begin(uint8_t kind, tfi_string type_name, const tfi_se
 }
 
 static const tf_value *lacks(const char *hook) {
-  return tf_error(NULL, "%s has no %s function", tfi_now.resource->name, hook);
+  return tf_error(NULL, "%s has no %s function" TFI_FAULT, tfi_now.resource->name, hook);
 }
 
 // A hook that read an unknown, and may wait for it, sets nothing.
@@ -31,7 +31,7 @@ static tfi_answer finish(const tf_value *value, bool may_wait) {
     tfi_now.halted = false;
     value = may_wait ? tf_mapping()
                      : tf_error(NULL, "the guest reads a result that it has yet to compute; "
-                                      "check tf_is_known first");
+                                      "check tf_is_known first" TFI_FAULT);
   }
   tfi_nodes nodes = tfi_encode(value);
   return (tfi_answer){.value = tfi_now.failed ? (tfi_nodes){0} : nodes,
@@ -166,5 +166,6 @@ tfi_answer tfi_call(tfi_string name, tfi_nodes arguments, const tfi_seed *seed) 
       return finish(f->call(tfi_decode(arguments)), false);
     }
   }
-  return finish(tf_error(NULL, "%.*s has no call function", (int)name.count, name.items), false);
+  return finish(tf_error(NULL, "%.*s has no call function" TFI_FAULT, (int)name.count, name.items),
+                false);
 }

@@ -56,6 +56,8 @@ tfi_string tfi_repair(tfi_string text);
 tf_value *tfi_new(tf_kind kind);
 // Reports an error, and ignores all that the hook does from now on.
 #define TFI_HALT(...) ((void)tf_error(__VA_ARGS__), (void)(tfi_now.halted = true))
+// Ends a message. By this detail, tfwasm test tells a crash from a refused configuration.
+#define TFI_FAULT "\nThis is a fault in the guest. Report it to its author."
 
 const tf_value *tfi_decode(tfi_nodes nodes);
 tfi_nodes tfi_encode(const tf_value *value);

@@ -26,7 +26,7 @@ tf_stream *tf_stream_named(const char *name) {
   static const uint8_t no_seed[32];
   if (!tfi_now.seed && !tfi_now.is_plan) {
     TFI_HALT(NULL, "this call has no seed; validate and adopt never have one, "
-                   "and a function only if it declares one");
+                   "and a function only if it declares one" TFI_FAULT);
   }
   for (tf_stream *stream = tfi_now.streams; stream; stream = stream->next) {
     if (stream->name_size == strlen(name) && !memcmp(stream->message, name, stream->name_size)) {
