@@ -39,6 +39,24 @@ impl Number {
         format!("{float:e}").parse()
     }
 
+    /// Terraform carries a fraction that a float holds exactly as that float, which then reads as
+    /// its shortest decimal. Doing so first keeps the number the same from one call to the next.
+    pub(crate) fn as_carried(self) -> Self {
+        const MOST_DIGITS_OF_A_FLOAT: usize = 767;
+        let may_shorten = (16..=MOST_DIGITS_OF_A_FLOAT).contains(&self.digits.len())
+            && self.digits.ends_with('5')
+            && !self.is_whole();
+        let shortest = || {
+            let float: f64 = format!("0.{}e{}", self.digits, self.magnitude)
+                .parse()
+                .ok()?;
+            let float = if self.negative { -float } else { float };
+            let exact: Self = format!("{float:.MOST_DIGITS_OF_A_FLOAT$e}").parse().ok()?;
+            Self::from_f64(float).ok().filter(|_| exact == self)
+        };
+        may_shorten.then(shortest).flatten().unwrap_or(self)
+    }
+
     pub fn is_negative(&self) -> bool {
         self.negative
     }

@@ -30,6 +30,24 @@ fn numbers_have_one_spelling() {
 }
 
 #[test]
+fn a_fraction_that_terraform_carries_as_a_float_is_given_that_floats_digits() {
+    for (written, carried) in [
+        ("0.000000000931322574615478515625", "9.313225746154785e-10"),
+        (
+            "-0.1000000000000000055511151231257827021181583404541015625",
+            "-0.1",
+        ),
+        (
+            "0.000000000931322574615478515635",
+            "0.000000000931322574615478515635",
+        ),
+        ("1234567890123456789012345", "1234567890123456789012345"),
+    ] {
+        assert_eq!(conform(number(written), &Type::Number), Ok(number(carried)));
+    }
+}
+
+#[test]
 fn messagepack_reads_each_way_to_write_a_number_or_an_unknown() {
     let cases: [(&[u8], Value); 6] = [
         (
