@@ -77,7 +77,7 @@ impl Survey {
         else {
             let names: Vec<String> = exports.iter().take(5).map(|name| quoted(name)).collect();
             return Err(LoadError::OtherWorld(if names.is_empty() {
-                "nothing".to_owned()
+                "nothing, and may have been cut short".to_owned()
             } else {
                 names.join(", ")
             }));

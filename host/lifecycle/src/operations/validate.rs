@@ -1,12 +1,12 @@
 //! Validation: the bounds in the schema, then the guest's own rules.
 
-use tfwasm_value::schema::{Attribute, Block, Kind};
+use tfwasm_value::schema::{Attribute, Block, Kind, Nesting};
 use tfwasm_value::{Path, Value};
 
 use crate::diagnostic::{Outcome, Report};
 use crate::guest::Request;
 use crate::handle::Operation;
-use crate::state::{objects, with_defaults};
+use crate::state::{objects, with_defaults, with_inner_defaults};
 use crate::{Diagnostic, Handle, Reply};
 
 impl Handle<'_> {
@@ -118,6 +118,10 @@ pub(crate) fn check_arguments(block: &Block, config: &Value, base: &Path, report
             report.add(invalid(path(), "is a result, and cannot be set"));
         } else if let Some(bound) = attribute.bounds.broken_by(value) {
             report.add(invalid(path(), &bound));
+        } else if loses_elements(attribute, value) {
+            let problem =
+                "has two elements that are the same once their defaults are filled in. Remove one";
+            report.add(invalid(path(), problem));
         }
         if let Some(message) = &attribute.deprecated
             && !value.is_unknown()
@@ -127,6 +131,15 @@ pub(crate) fn check_arguments(block: &Block, config: &Value, base: &Path, report
                 .add(Diagnostic::warning(format!("{} is deprecated", path()), message).at(path()));
         }
     });
+}
+
+/// Terraform lets blocks merge in a plan, but not the elements of a nested attribute.
+fn loses_elements(attribute: &Attribute, value: &Value) -> bool {
+    attribute
+        .nested
+        .as_ref()
+        .is_some_and(|nested| nested.nesting == Nesting::Set && !nested.is_block)
+        && with_inner_defaults(attribute, value).elements().len() < value.elements().len()
 }
 
 fn invalid(path: Path, problem: &str) -> Diagnostic {

@@ -1,12 +1,11 @@
 //! The new state before the guest has spoken: what is given, what is kept, and what is open.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use tfwasm_value::schema::{Attribute, Block, Nested, Nesting};
 use tfwasm_value::{Step, Value};
 
 use super::Spellings;
-use super::walk::{assemble, elements, rewrite};
+use super::pairing::{Partner, pair};
+use super::walk::{assemble, elements};
 
 pub(crate) struct Draft<'a> {
     pub(super) slots: Vec<(&'a str, &'a Attribute, Slot<'a>)>,
@@ -55,12 +54,9 @@ struct Builder<'a> {
 enum Stance {
     /// A prior spelling is kept.
     Usual,
-    /// Inside a set element that holds unknowns. The second plan may find its prior element, so a
-    /// spelling that could then change is unknown for now.
+    /// Inside a set element whose prior element only the second plan can find, so a spelling that
+    /// could then change is unknown for now.
     Unmatched,
-    /// Inside a set element whose prior element another one has taken. Keeping that spelling too
-    /// would merge the two.
-    Twin,
 }
 
 impl<'a> Draft<'a> {
@@ -190,8 +186,20 @@ impl<'a> Builder<'a> {
         prior: &'a Value,
     ) -> Vec<(Option<Step>, Item<'a>)> {
         let elements = elements(nested, config);
-        let pairs = match nested.nesting {
-            Nesting::Set => self.match_set(&nested.block, config.elements(), prior.elements()),
+        let pairs: Vec<_> = match nested.nesting {
+            Nesting::Set => pair(
+                &nested.block,
+                self.spellings,
+                config.elements(),
+                prior.elements(),
+            )
+            .into_iter()
+            .map(|partner| match partner {
+                Partner::Stored(stored) => (self.stance, stored),
+                Partner::New => (self.stance, &Value::Null),
+                Partner::Undecided => (Stance::Unmatched, &Value::Null),
+            })
+            .collect(),
             _ => (elements.iter())
                 .map(|(step, _)| {
                     (
@@ -213,63 +221,4 @@ impl<'a> Builder<'a> {
             });
         items.collect()
     }
-
-    /// Finds each configured element's prior one, among those that differ only in spelling.
-    fn match_set(
-        self,
-        block: &Block,
-        config: &[Value],
-        prior: &'a [Value],
-    ) -> Vec<(Stance, &'a Value)> {
-        let mut by_identity = BTreeMap::<Value, Vec<&'a Value>>::new();
-        for element in prior {
-            by_identity
-                .entry(self.spellings.identity(block, element))
-                .or_default()
-                .push(element);
-        }
-        let candidates = |element| {
-            by_identity
-                .get(&self.spellings.identity(block, element))
-                .into_iter()
-                .flatten()
-                .copied()
-        };
-        // Elements that are written as they are stored choose first, so they never show a diff.
-        let mut taken = BTreeSet::new();
-        let exact: Vec<Option<&Value>> = config
-            .iter()
-            .map(|element| {
-                candidates(element)
-                    .find(|stored| is_written_as(block, element, stored) && taken.insert(*stored))
-            })
-            .collect();
-        let pairs = config.iter().zip(exact).map(|(element, exact)| {
-            if !element.is_known() {
-                return (Stance::Unmatched, &Value::Null);
-            }
-            match exact.or_else(|| candidates(element).find(|stored| taken.insert(*stored))) {
-                Some(stored) => (self.stance, stored),
-                None => candidates(element)
-                    .next()
-                    .map_or((self.stance, &Value::Null), |stored| (Stance::Twin, stored)),
-            }
-        });
-        pairs.collect()
-    }
-}
-
-/// Whether a stored element has exactly the arguments of a configured one.
-fn is_written_as(block: &Block, element: &Value, stored: &Value) -> bool {
-    let arguments = |object| {
-        rewrite(block, object, &|a, _| {
-            (a.is_result() || !a.is_argument()).then_some(Value::Null)
-        })
-    };
-    let overrides_agree = block.attributes.iter().all(|(name, attribute)| {
-        !attribute.is_result()
-            || element.get(name).is_null()
-            || element.get(name) == stored.get(name)
-    });
-    overrides_agree && arguments(element) == arguments(stored)
 }

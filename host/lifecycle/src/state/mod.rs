@@ -3,6 +3,7 @@
 mod consistent;
 mod draft;
 mod fingerprint;
+mod pairing;
 mod replace;
 mod resume;
 mod settle;
@@ -15,4 +16,6 @@ pub(crate) use fingerprint::Fingerprint;
 pub(crate) use replace::replace_paths;
 pub(crate) use settle::{Knowledge, check_storable};
 pub(crate) use spelling::Spellings;
-pub(crate) use walk::{as_stored, hide_write_only, map_objects, objects, with_defaults};
+pub(crate) use walk::{
+    as_stored, hide_write_only, map_objects, objects, with_defaults, with_inner_defaults,
+};

@@ -6,8 +6,8 @@ use tfwasm_value::schema::{Attribute, Nested, Nesting};
 use tfwasm_value::{Step, Value, ValueError, conform};
 
 use super::draft::{Item, Slot};
-use super::walk::{assemble, elements};
-use super::{Draft, Spellings};
+use super::walk::{assemble, elements, with_inner_defaults};
+use super::{Draft, Spellings, check_consistent};
 
 /// Terraform's 512 bits need at most 156 digits. It would round a longer number, so the value in
 /// the plan would not be the one that the guest gives at apply.
@@ -133,7 +133,7 @@ impl Settler<'_> {
         }
         check_storable(answer)?;
         Ok(if shown {
-            answer.clone()
+            with_inner_defaults(attribute, answer)
         } else {
             Value::Unknown
         })
@@ -221,8 +221,15 @@ impl Settler<'_> {
             .iter()
             .for_each(|answer| unclaimed.entry(identity(answer)).or_default().push(answer));
         let mut settled = Vec::new();
-        for (_, item) in items {
-            let candidates = unclaimed.entry(identity(&item.proposed())).or_default();
+        // Where elements share an identity, the one that leaves the guest least to say goes first.
+        let mut items: Vec<_> = items
+            .iter()
+            .map(|(_, item)| (item, item.proposed()))
+            .collect();
+        items.sort_by_cached_key(|(_, proposed)| count_unknowns(proposed));
+        for (item, proposed) in items {
+            let candidates = unclaimed.entry(identity(&proposed)).or_default();
+            candidates.sort_by_cached_key(|answer| check_consistent(&proposed, answer).is_err());
             let mut outcome = Err(ValueError::new(
                 "must hold each configured element as it is written, but one is rewritten or \
                  missing. To accept other spellings, declare `normalize` on a primitive attribute",
@@ -240,6 +247,14 @@ impl Settler<'_> {
             return Err(ValueError::new("has an element that is not configured"));
         }
         Ok(Value::set(settled))
+    }
+}
+
+fn count_unknowns(value: &Value) -> usize {
+    match value {
+        Value::List(items) | Value::Set(items) => items.iter().map(count_unknowns).sum(),
+        Value::Map(fields) => fields.values().map(count_unknowns).sum(),
+        other => usize::from(other.is_unknown()),
     }
 }
 

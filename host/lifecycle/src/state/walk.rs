@@ -87,7 +87,7 @@ pub(crate) fn with_defaults(block: &Block, object: &Value) -> Value {
             .default
             .as_ref()
             .filter(|_| attribute.optional && value.is_null())
-            .cloned()
+            .map(|default| with_inner_defaults(attribute, default))
     });
     let aliases = || {
         block
@@ -108,6 +108,14 @@ pub(crate) fn with_defaults(block: &Block, object: &Value) -> Value {
     filled
 }
 
+/// For a nested value that no configuration wrote. Otherwise the next refresh would change it.
+pub(crate) fn with_inner_defaults(attribute: &Attribute, value: &Value) -> Value {
+    match &attribute.nested {
+        Some(nested) => map_objects(nested, value, |item| with_defaults(&nested.block, item)),
+        None => value.clone(),
+    }
+}
+
 /// Write-only arguments may differ between plan and apply, so no plan may depend on them.
 pub(crate) fn hide_write_only(block: &Block, config: &Value) -> Value {
     rewrite(block, config, &|attribute, value| {
@@ -115,9 +123,10 @@ pub(crate) fn hide_write_only(block: &Block, config: &Value) -> Value {
     })
 }
 
-/// In a state, write-only attributes are null and block collections are not.
+/// In a state, write-only attributes are null and block collections are not. A dynamic null
+/// keeps its type, which Terraform compares with the configuration's.
 pub(crate) fn as_stored(block: &Block, object: &Value) -> Value {
     rewrite(block, object, &|attribute, value| {
-        (attribute.write_only || value.is_null()).then(|| attribute.absent())
+        (attribute.write_only || *value == Value::Null).then(|| attribute.absent())
     })
 }

@@ -144,7 +144,11 @@ impl<const BAD: bool> kit::Guest for Pairs<BAD> {
     fn plan(plan: Plan) -> Answer {
         let name = &plan.type_name[Self::NAME.len() + 1..];
         let pair = all().find(|pair| pair.name == name).unwrap();
-        let breaks = Self::breaks(plan.config["label"].as_str());
+        let breaks = match &plan.config["label"] {
+            // The others wait for the label, which lets a test make them fail during an apply.
+            Value::Unknown => BAD && matches!(name, "guess" | "late_replace"),
+            label => Self::breaks(label.as_str()),
+        };
         (pair.plan)(&Call { plan, breaks })
     }
 

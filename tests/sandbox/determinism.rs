@@ -1,0 +1,124 @@
+//! A guest observes its seed, and nothing else.
+
+use hmac::{Hmac, Mac};
+use serde_json::json;
+use sha2::Sha256;
+use tfwasm_lifecycle::Object;
+use tfwasm_value::Value;
+use tfwasm_value::schema::Kind;
+
+use crate::host::{FRESH_SEED, Host, compile, ok};
+
+/// The first 40 bytes of the generator's stream `wasi:random`.
+fn stream(seed: [u8; 32]) -> Value {
+    let block = |index: u64| {
+        let hmac = Hmac::<Sha256>::new_from_slice(&seed).unwrap();
+        hmac.chain_update("wasi:random")
+            .chain_update(index.to_be_bytes())
+            .finalize()
+            .into_bytes()
+    };
+    Value::String(hex::encode(&[block(0), block(1)].concat()[..40]))
+}
+
+fn seen(host: &Host, config: serde_json::Value) -> Value {
+    ok(host.resource("probe_world").create(&config))
+        .state
+        .get("seen")
+        .clone()
+}
+
+#[test]
+fn wasi_is_answered_from_the_seed_alone() {
+    let seen = seen(&Host::shared("probe", &[]), json!({}));
+    assert_eq!(seen.get("random"), &stream(FRESH_SEED.bytes));
+    for (name, expected) in [
+        ("unix_ms", "[1700000000123, 1700000000123]"),
+        ("ticks", "[1000, 2000]"),
+        ("years_slept", "1"),
+        ("environment", r#"[("GOGC", "off")]"#),
+        ("arguments", "[]"),
+        ("folder", "None"),
+        ("preopens", "0"),
+        ("stdin", "Err(StreamError::Closed)"),
+    ] {
+        assert_eq!(seen.get(name).as_str(), Some(expected), "{name}");
+    }
+}
+
+#[test]
+fn every_nan_has_the_canonical_bits() {
+    let seen = seen(&Host::shared("probe", &[]), json!({}));
+    assert_eq!(
+        seen.get("nans").as_str(),
+        Some("[7ff8000000000000, 7ff8000000000000]")
+    );
+}
+
+#[test]
+fn every_call_gets_a_fresh_instance() {
+    let host = Host::shared("probe", &[]);
+    for _ in 0..50 {
+        assert_eq!(
+            seen(&host, json!({})).get("earlier_calls").as_str(),
+            Some("0")
+        );
+    }
+}
+
+#[test]
+fn one_seed_gives_the_same_bytes_for_the_same_fuel_and_another_seed_does_not() {
+    let run = |seed| {
+        let guest = compile("probe", &[]);
+        (
+            seen(&Host::new(guest.clone()), json!({ "seed": seed })),
+            guest.take_usage(),
+        )
+    };
+    let (first, other) = (run("a"), run("b").0);
+    assert_eq!(first, run("a"));
+    for name in ["random", "hash_seed"] {
+        assert_ne!(first.0.get(name), other.get(name));
+    }
+}
+
+#[test]
+fn data_sources_and_functions_have_no_time_and_no_entropy_but_a_derived_seed() {
+    let host = Host::shared("probe", &[]);
+    let read = |name, config| {
+        ok(host.evaluate(Kind::DataSource, name, &config))
+            .get("seen")
+            .clone()
+    };
+    let derived = seen(&host, json!({ "seed": "a" }));
+    assert_eq!(derived.get("unix_ms").as_str(), Some("[0, 0]"));
+    assert_eq!(read("probe_world", json!({ "seed": "a" })), derived);
+    assert_eq!(ok(host.provider.call("world", vec!["a".into()])), derived);
+
+    for seen in [
+        read("probe_unseeded", json!({})),
+        ok(host.provider.call("unseeded", vec![])),
+    ] {
+        assert_eq!(seen.get("random"), &stream([0; 32]));
+        assert_eq!(seen.get("unix_ms").as_str(), Some("[0, 0]"));
+    }
+}
+
+#[test]
+fn an_ephemeral_resource_gets_a_fresh_seed() {
+    let opened =
+        ok(Host::shared("probe", &[]).evaluate(Kind::Ephemeral, "probe_world", &json!({})));
+    assert_eq!(opened.get("seen").get("random"), &stream(FRESH_SEED.bytes));
+}
+
+#[test]
+fn what_a_guest_draws_without_a_seed_is_not_planned() {
+    let host = Host::shared("probe", &[]);
+    ok(host
+        .provider
+        .configure(&Value::object([("generate_at", "apply".into())])));
+    let planned = ok(host
+        .resource("probe_world")
+        .plan(&Object::default(), &json!({})));
+    assert_eq!(planned.state.get("seen"), &Value::Unknown);
+}

@@ -1,0 +1,129 @@
+//! What the sandbox cannot contain or answer is refused at load, by name.
+
+use std::fs;
+
+use tfwasm_sandbox::{Compiled, Limits};
+
+use crate::support::{repository, wat_guest};
+
+fn load(component: &[u8]) -> Result<Compiled, String> {
+    let mut limits = Limits::default();
+    limits.set("fuel=1000000").unwrap();
+    Compiled::new(component, &limits).map_err(|error| error.to_string())
+}
+
+#[track_caller]
+fn assert_refused(component: &[u8], message: &str) {
+    let Err(error) = load(component) else {
+        panic!("loaded, and not refused with {message:?}")
+    };
+    assert!(error.contains(message), "expected {message:?} in {error:?}");
+}
+
+/// The smallest guest, with more items and another name for its export.
+fn component(items: &str, export: &str) -> Vec<u8> {
+    let text = fs::read_to_string(repository().join("tests/guests/smallest.wat")).unwrap();
+    let text = text
+        .replace(";; IMPORTS", items)
+        .replace("tfwasm:guest/schema@1.0.0", export);
+    wat::parse_str(text).unwrap()
+}
+
+const SCHEMA: &str = "tfwasm:guest/schema@1.0.0";
+
+#[test]
+fn any_patch_of_the_contract_and_of_wasi_is_accepted() {
+    let import = r#"(import "wasi:random/random@0.2.99" (instance (export "get-random-u64" (func (result u64)))))"#;
+    for component in [
+        component("", SCHEMA),
+        component(import, "tfwasm:guest/schema@1.0.7"),
+    ] {
+        assert_eq!(load(&component).unwrap().schema().name, "smallest");
+    }
+}
+
+#[test]
+fn a_foreign_import_is_refused_by_name() {
+    for name in [
+        "wasi:http/outgoing-handler@0.2.0",
+        "wasi:random/random@0.3.0",
+        "wasi:random/random@0.2.0-rc-2023-11-10",
+        "wasi:clocks/timezone@0.2.0",
+        "tfwasm:guest/resources@1.0.0",
+        "example:cloud/credentials",
+    ] {
+        let import = format!(r#"(import "{name}" (instance))"#);
+        let message = format!(r#"imports "{name}", which the sandbox does not offer"#);
+        assert_refused(&component(&import, SCHEMA), &message);
+    }
+}
+
+#[test]
+fn a_function_that_wasi_lacks_or_types_otherwise_is_refused_by_name() {
+    for (name, result) in [("get-real-entropy", "u64"), ("get-random-u64", "string")] {
+        let import = format!(
+            r#"(import "wasi:random/random@0.2.0" (instance (export "{name}" (func (result {result})))))"#
+        );
+        assert_refused(&component(&import, SCHEMA), name);
+    }
+}
+
+#[test]
+fn another_version_of_the_contract_is_refused_by_name() {
+    for version in ["0.9.0", "1.1.0", "2.0.0", "1.0.0-beta"] {
+        let message =
+            format!(r#"version "{version}" of the guest contract, and this tfwasm supports 1.0"#);
+        assert_refused(
+            &component("", &format!("tfwasm:guest/schema@{version}")),
+            &message,
+        );
+    }
+    assert_refused(
+        &component("", "example:other/world"),
+        r#"it exports "example:other/world""#,
+    );
+}
+
+#[test]
+fn a_file_that_ends_between_two_sections_is_suspected_of_it() {
+    assert_refused(&component("", SCHEMA)[..8], "may have been cut short");
+}
+
+#[test]
+fn limits_hold_while_a_guest_starts() {
+    for (module, message) in [
+        ("(func $spin (loop (br 0))) (start $spin)", "limit on fuel"),
+        ("(memory 8193)", "limit on memory"),
+        // Each is within the limit, and the two are not.
+        ("(memory 5000) (memory 5000)", "limit on memory"),
+        (
+            "(table 60000 funcref) (table 60000 funcref)",
+            "limit on table elements",
+        ),
+        (&"(memory 0)".repeat(4), "memories"),
+        ("(memory i64 1)", "memory64"),
+        ("(memory 1 1 shared)", "shared memories"),
+    ] {
+        let items = format!("(core module $more {module}) (core instance (instantiate $more))");
+        assert_refused(&component(&items, SCHEMA), message);
+    }
+}
+
+#[test]
+fn a_schema_is_checked_against_itself_and_the_exports() {
+    let table = fs::read_to_string(repository().join("tests/guests/table.wat")).unwrap();
+    for (resource, message) in [
+        (
+            r#"{"version":1}"#,
+            "does not export `upgrade` in `tfwasm:guest/upgrading`",
+        ),
+        (r#"{"import":{}}"#, "does not export `import-state`"),
+        (r#"{"limits":{}}"#, r#"the key "limits" is misspelt"#),
+    ] {
+        let length = format!(r"\{:02x}\00\00\00", 0x40 + resource.len() - "{}".len());
+        let text = table
+            .replace(r"\40\00\00\00", &length)
+            .replace("{}", &resource.replace('"', "\\\""));
+        assert_refused(&wat_guest(&text), message);
+    }
+}
