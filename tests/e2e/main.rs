@@ -13,6 +13,7 @@ mod install;
 mod lifecycle;
 mod logs;
 mod lookups;
+mod migration;
 mod policies;
 mod secrets;
 mod seeds;
