@@ -4,12 +4,17 @@ use std::fmt;
 
 use tfwasm_lifecycle::{Cause, Diagnostic};
 
+/// How an SDK starts the detail of an exception that the author did not catch. The contract has no
+/// other way to tell one from a deliberate error.
+const UNCAUGHT: &str = "This is a fault in the guest.";
+
 /// The part of a command in which it failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {
     Validate,
     Import,
+    Upgrade,
     Refresh,
     Plan,
     /// The plan that Terraform makes again during apply, with every argument known.
@@ -27,6 +32,7 @@ impl fmt::Display for Phase {
         f.write_str(match self {
             Self::Validate => "validation",
             Self::Import => "the import",
+            Self::Upgrade => "the upgrade",
             Self::Refresh => "the refresh",
             Self::Plan => "the plan",
             Self::SecondPlan => "the second plan",
@@ -46,7 +52,7 @@ pub enum Problem {
     Mistake,
     /// The guest or the host turned the configuration down, as it may.
     Refused,
-    /// The sandbox stopped the guest, or could not read its answer.
+    /// The guest trapped, went past a limit, gave a malformed answer or left an exception uncaught.
     Fault,
     /// An answer breaks one of Terraform's rules.
     BrokenRule,
@@ -82,7 +88,10 @@ impl Failure {
 
     pub(crate) fn reported(phase: Phase, errors: Vec<Diagnostic>) -> Self {
         let has = |cause| errors.iter().any(|error| error.cause == cause);
-        let problem = if has(Cause::Fault) {
+        let uncaught = errors
+            .iter()
+            .any(|error| error.detail.starts_with(UNCAUGHT));
+        let problem = if has(Cause::Fault) || uncaught {
             Problem::Fault
         } else if has(Cause::Contract) {
             Problem::BrokenRule

@@ -73,7 +73,7 @@ impl Cases {
         Err(CasesError::Invalid {
             file: printable(file),
             line: bytes[..good].split(|byte| *byte == b'\n').count(),
-            problem: "not UTF-8 text, which HCL must be. Save the file as UTF-8".to_owned(),
+            problem: "not UTF-8 text, or holds a zero byte. Save the file as UTF-8".to_owned(),
         })
     }
 }

@@ -49,6 +49,28 @@ impl Choices {
         &items[(start + self.below(name, items.len())) % items.len()]
     }
 
+    /// Like [`Choices::pick`], from the awkward items so many times in a hundred. It is a single
+    /// choice, so that an awkward item can shrink to any plain one.
+    pub fn pick_either<T: Clone>(
+        &mut self,
+        name: &str,
+        [plain, awkward]: [&[T]; 2],
+        percent: usize,
+        start: usize,
+    ) -> T {
+        let chosen = self.decide(name, plain.len() + awkward.len(), |roll| {
+            if roll % 100 < percent {
+                plain.len() + roll / 100 % awkward.len()
+            } else {
+                roll / 100 % plain.len()
+            }
+        });
+        match chosen.checked_sub(plain.len()) {
+            Some(index) => awkward[index].clone(),
+            None => plain[(start + chosen) % plain.len()].clone(),
+        }
+    }
+
     fn decide(&mut self, name: &str, count: usize, outcome: impl Fn(usize) -> usize) -> usize {
         let chosen = match &self.source {
             Source::Replay(record) => record.get(name).map_or(0, |chosen| chosen % count),

@@ -6,6 +6,7 @@ mod scenario;
 mod seeds;
 mod shrink;
 mod target;
+mod upgrades;
 mod values;
 mod watched;
 
@@ -14,12 +15,13 @@ use std::time::{Duration, Instant};
 
 use tfwasm_lifecycle::Guest;
 
+use crate::hcl::Expr;
 use crate::{Cause, Cli, Failure, Player, Problem, output};
 use choices::{Choices, Record};
 use scenario::{Caught, Scenario, Tally};
 use shrink::{Trial, shrink};
 pub(crate) use target::Target;
-use values::{Odds, written_body};
+use values::{Generator, Odds, written_body};
 use watched::Watched;
 
 /// A scenario that is refused throughout is no run. This many are tried for each that is wanted.
@@ -68,6 +70,7 @@ impl<'a> Exploration<'a> {
         findings.played = format!("{accepted} accepted, {} refused", refusals.len());
         self.play_imports(&mut findings.warnings)?;
         if accepted > 0 {
+            self.check_upgrades()?;
             return self.check_seeds();
         }
         let text = all_refused(&refusals);
@@ -88,10 +91,28 @@ impl<'a> Exploration<'a> {
         let round = attempt / 2;
         let odds = Odds {
             set: [15, 35, 70][round % 3],
-            awkward: [0, 15, 0, 35, 15][round % 5],
+            awkward: [0, 20, 70, 0, 35][round % 5],
             unknown: [0, 25][round % 2],
         };
         Scenario::generate(self.target, Cli::ALL[attempt % 2], odds, choices)
+    }
+
+    /// An input with nothing unknown or awkward in it. The first is the smallest.
+    fn known_input(&self, attempt: usize) -> Expr {
+        let choices = &mut match attempt {
+            0 => Choices::replay(Record::new()),
+            _ => Choices::random(self.label(&format!("known/{attempt}"))),
+        };
+        let odds = Odds {
+            set: [70, 15, 40][attempt % 3],
+            awkward: 0,
+            unknown: 0,
+        };
+        self.target.input(&mut Generator {
+            choices,
+            odds,
+            step: 0,
+        })
     }
 
     fn play_scenarios(&self) -> Result<Tally, String> {

@@ -8,9 +8,8 @@ use std::collections::BTreeMap;
 use tfwasm_value::Value;
 use tfwasm_value::schema::{Block, Kind};
 
-use super::choices::{Choices, Record};
+use super::pools::LONGEST;
 use super::scenario::{SECRET, Scenario};
-use super::values::{Generator, Odds};
 use super::{Exploration, Target};
 use crate::entropy::Entropy;
 use crate::hcl::Expr;
@@ -62,23 +61,6 @@ impl Exploration<'_> {
         inquiry.gather()?;
         inquiry.judge()
     }
-
-    fn known_input(&self, attempt: usize) -> Expr {
-        let choices = &mut match attempt {
-            0 => Choices::replay(Record::new()),
-            _ => Choices::random(self.label(&format!("seeds/{attempt}"))),
-        };
-        let odds = Odds {
-            set: [70, 15, 40][attempt % 3],
-            awkward: 0,
-            unknown: 0,
-        };
-        self.target.input(&mut Generator {
-            choices,
-            odds,
-            step: 0,
-        })
-    }
 }
 
 impl Inquiry<'_> {
@@ -124,7 +106,7 @@ impl Inquiry<'_> {
     fn draw(&mut self, input: &Expr) -> Result<Option<Sample>, String> {
         let target = self.exploration.target;
         self.draws += 1;
-        let input = reseeded(target, input, &format!("{}", self.draws));
+        let input = reseeded(target, input, &self.draws.to_string());
         output::clear();
         let drawn = target
             .run(&mut self.player, &input, false)
@@ -192,11 +174,7 @@ fn reseeded(target: Target<'_>, input: &Expr, label: &str) -> Expr {
                 let attribute = &schema.block.attributes[name];
                 fields.remove(name);
                 if attribute.required {
-                    let width = attribute
-                        .bounds
-                        .min_length
-                        .unwrap_or(0)
-                        .min(super::pools::LONGEST);
+                    let width = attribute.bounds.min_length.unwrap_or(0).min(LONGEST);
                     let label = Value::String(format!("{label:0>width$}"));
                     fields.insert(name.to_owned(), Expr::Plain(label));
                 }

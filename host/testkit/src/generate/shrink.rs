@@ -76,6 +76,7 @@ impl<F: FnMut(Record) -> Trial> Shrinker<F> {
     fn forget(&mut self) -> Option<()> {
         for branch in self.branches() {
             self.attempt(|record| record.retain(|name, _| !is_under(name, &branch)))?;
+            self.attempt(|record| record.retain(|name, _| *name != branch))?;
         }
         Some(())
     }

@@ -175,13 +175,13 @@ impl Generator<'_> {
             }
             Type::String => Expr::Plain(pools::fit_text(self.text(place, "text"), bounds)),
             Type::Number => {
-                let pool = match self.choices.chance(&place.choice("odd"), self.odds.awkward) {
-                    true => pools::awkward_numbers(bounds),
-                    false => pools::plain_numbers(bounds),
-                };
-                self.choices
-                    .pick(&place.choice("number"), &pool, place.index)
-                    .into()
+                let (plain, awkward) =
+                    (pools::plain_numbers(bounds), pools::awkward_numbers(bounds));
+                let (name, odds) = (place.choice("number"), self.odds.awkward);
+                Expr::Plain(
+                    self.choices
+                        .pick_either(&name, [&plain, &awkward], odds, place.index),
+                )
             }
             Type::Dynamic => {
                 let (name, types) = (format!("{}/type", place.type_name), dynamic_types());
@@ -237,12 +237,9 @@ impl Generator<'_> {
     }
 
     fn text(&mut self, place: &Place, what: &str) -> &'static str {
-        let odd = place.choice(&format!("odd {what}"));
-        let pool: &[&str] = match self.choices.chance(&odd, self.odds.awkward) {
-            true => &AWKWARD_TEXT,
-            false => &PLAIN_TEXT,
-        };
-        self.choices.pick(&place.choice(what), pool, place.index)
+        let pools = [&PLAIN_TEXT[..], &AWKWARD_TEXT];
+        self.choices
+            .pick_either(&place.choice(what), pools, self.odds.awkward, place.index)
     }
 
     /// Each element past the minimum is a choice of its own, so that any one can be shrunk away.

@@ -79,7 +79,7 @@ fn decode_arguments(function: &Function, arguments: &[Value]) -> Result<Vec<Valu
         let more = function.variadic.as_ref().map_or("", |_| " or more");
         let name = &function.name;
         Failure::mistake(format!(
-            "{name} takes {wanted}{more} arguments, not {given}"
+            "the number of arguments of {name} is {wanted}{more}, not {given}"
         ))
     };
     if given < wanted {

@@ -31,7 +31,23 @@ impl Player {
 
     /// Plays `terraform import`, in place of any resource of that type, and gives the state.
     pub fn import(&mut self, type_name: &str, id: &str) -> Result<Value, Failure> {
-        self.instance(type_name, |instance| instance.import(id))
+        self.instance(type_name, |instance| {
+            let imported = instance.handle.import(id);
+            let object = instance.player.accept(Phase::Import, imported)?;
+            instance.take_in(Phase::Import, object)
+        })
+    }
+
+    /// Starts from the JSON attributes that an earlier schema version stored, and gives the state.
+    pub fn upgrade(&mut self, type_name: &str, version: u32, json: &str) -> Result<Value, Failure> {
+        self.instance(type_name, |instance| {
+            let upgraded = instance.handle.upgrade(version.into(), json.as_bytes());
+            let object = Object {
+                state: instance.player.accept(Phase::Upgrade, upgraded)?,
+                private: Vec::new(),
+            };
+            instance.take_in(Phase::Upgrade, object)
+        })
     }
 
     /// Plays an apply after the resource has been taken out of the configuration.
@@ -80,11 +96,11 @@ impl Instance<'_> {
         })
     }
 
-    fn import(&mut self, id: &str) -> Result<Value, Failure> {
+    /// Refreshes and stores an object that no apply made.
+    fn take_in(&mut self, phase: Phase, object: Object) -> Result<Value, Failure> {
         let schema = self.handle.schema();
-        let object = self.player.accept(Phase::Import, self.handle.import(id))?;
-        let object = (self.player).accept(Phase::Import, self.handle.refresh(object))?;
-        rules::check_state(schema, &object.state).map_err(broken(Phase::Import))?;
+        let object = self.player.accept(phase, self.handle.refresh(object))?;
+        rules::check_state(schema, &object.state).map_err(broken(phase))?;
         let state = object.state.clone();
         self.player.objects.insert(schema.name.clone(), object);
         Ok(state)

@@ -95,10 +95,11 @@ fn check_nested(nested: &Nested, prior: &Value, config: &Value, planned: &Value)
     )?;
     let (wanted, given) = (items(nested, config), items(nested, planned));
     if nested.nesting == Nesting::Set {
-        // Elements cannot be paired up, and those with unknowns may yet merge.
-        let comparable = !nested.is_block && config.is_known() && planned.is_known();
+        // Elements cannot be paired up. Those with unknowns may yet merge, but none can appear.
+        let fits =
+            given.len() == wanted.len() || (given.len() > wanted.len() && !planned.is_known());
         return demand(
-            !comparable || wanted.len() == given.len(),
+            fits || nested.is_block || !config.is_known(),
             "has another count in the plan than in the configuration",
         );
     }

@@ -1,0 +1,13 @@
+//! The test kit, as a library and as `tfwasm test`.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod cases;
+mod command;
+mod findings;
+mod format;
+mod guests;
+mod native;
+mod player;
+mod shrinking;
