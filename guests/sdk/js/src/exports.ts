@@ -178,6 +178,7 @@ function attempt<T>(seed: wit.Seed | undefined, run: (context: Context) => T) {
     if (thrown instanceof GuestError) {
       context.error(thrown.message, thrown);
     } else {
+      // By the detail's first sentence, `tfwasm test` tells a crash from a refusal.
       context.error(`The guest threw ${printable(thrown)}`, {
         detail: `This is a fault in the guest. Report it to its author.${callers(thrown)}`,
       });

@@ -131,6 +131,7 @@ class Exports:
         except GuestError as error:
             context.error(error.summary, error.detail, path=error.path)
         except BaseException as error:  # Even `sys.exit` would otherwise be a bare trap.
+            # By the detail's first sentence, `tfwasm test` tells a crash from a refusal.
             context.error(
                 f"The guest raised {type(error).__name__}: {_printable(error)}",
                 "This is a fault in the guest. Report it to its author."
