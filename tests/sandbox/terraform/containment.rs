@@ -197,6 +197,32 @@ fn a_guest_sees_nothing_of_the_providers_environment(cli: &Cli) {
     workspace.assert_settled();
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_small_guest_runs_and_is_contained_in_a_limited_address_space() {
+    let config = r#"
+        resource "good_memory" "a" { label = "a" }
+        resource "bad_memory" "a" { label = "a" }
+    "#;
+    let workspace = workspace(Cli::terraform(), config);
+    let apply = workspace.command(&["apply", "-json", "-auto-approve"]);
+    let mut limited = std::process::Command::new("/bin/sh");
+    limited
+        .args(["-c", r#"ulimit -v 4000000 && exec "$@""#, "sh"])
+        .arg(apply.get_program())
+        .args(apply.get_args())
+        .env_clear()
+        .envs(
+            apply
+                .get_envs()
+                .filter_map(|(name, value)| Some((name, value?))),
+        )
+        .current_dir(workspace.path());
+    let run = crate::support::Run::of(&mut limited).failed();
+    run.assert_error("bad_memory.a", &["limit on memory, which is 512 MiB"]);
+    assert_eq!(run.errors().len(), 1, "{run}");
+}
+
 #[test]
 fn two_guests_that_declare_one_name_are_refused() {
     let dir = tempfile::tempdir().unwrap();

@@ -347,7 +347,7 @@ fn data_sources_and_functions_take_any_value(cli: &Cli) {
           set_block { label = terraform_data.late.output }
         }
         locals {
-          values = [BIG, 1 / 3, null, tolist([]), toset([[1], [2]]), { a = tomap({ b = [true, null] }) }]
+          values = [BIG, 1 / 3, NULL, tolist([]), toset([[1], [2]]), { a = tomap({ b = [true, null] }) }]
         }
         output "same" { value = [for value in local.values : provider::model::identity(value) == value] }
         output "joined" {
@@ -359,7 +359,13 @@ fn data_sources_and_functions_take_any_value(cli: &Cli) {
           ]
         }
         "#;
-    let workspace = workspace(cli, &config.replace("BIG", BIG));
+    // Given a null with no type, OpenTofu answers with an unknown and never calls the provider.
+    let null = if cli.is_tofu {
+        "tostring(null)"
+    } else {
+        "null"
+    };
+    let workspace = workspace(cli, &config.replace("BIG", BIG).replace("NULL", null));
     let state = workspace.apply();
     assert_eq!(state.output("same"), &json!(vec![true; 6]));
     assert_eq!(state.output("joined"), &json!(["", "a-1-b", "xy", "b"]));
