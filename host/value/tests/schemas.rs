@@ -51,6 +51,10 @@ fn a_bad_attribute_is_refused_with_its_place() {
             "a write-only attribute cannot be computed",
         ),
         (
+            r#""type":"string","optional":true,"write_only":true,"limit":9"#,
+            "`limit` spares stored values",
+        ),
+        (
             r#""type":"string","optional":true,"costly":true"#,
             "`follows`, `seedless` and `costly` are for computed",
         ),

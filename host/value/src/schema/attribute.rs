@@ -270,6 +270,10 @@ impl Attribute {
                 "all that is nested in a write-only attribute must be write-only",
             ),
             (
+                !self.write_only || self.bounds.limit.is_none(),
+                "`limit` spares stored values, and a write-only one is not stored; use `max` or `max_length`",
+            ),
+            (
                 !self.empty_is_null || self.ty == Type::String,
                 "`empty_is_null` is for strings",
             ),
