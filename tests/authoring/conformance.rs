@@ -28,7 +28,11 @@ fn the_sdk_conforms(language: &str) {
     project.run("build").ok();
     project.assert_tests_pass();
 
-    let plugins = project.install();
+    // As docs/sdks.md says, echoing megabytes takes JavaScript past the default.
+    let plugins = project.install(match language {
+        "js" => &["--limit", "fuel=15000000000"],
+        _ => &[],
+    });
     values_and_draws_survive_terraform(&plugins);
     diagnostics_point_at_their_argument(&plugins);
     an_old_state_is_upgraded(&plugins);

@@ -24,7 +24,7 @@ fn an_example_passes_its_cases_and_applies(language: &str) {
         project.run("build").ok();
         project.assert_tests_pass();
 
-        let workspace = project.example(&project.install());
+        let workspace = project.example(&project.install(&[]));
         let outputs = &workspace.apply().json["outputs"];
         assert!(
             !outputs.as_object().unwrap().is_empty(),

@@ -80,11 +80,13 @@ impl Project {
         }
     }
 
-    /// Runs `tfwasm install`, and returns the plugin folder.
+    /// Runs `tfwasm install` with these options, and returns the plugin folder.
     #[track_caller]
-    pub fn install(&self) -> PathBuf {
+    pub fn install(&self, options: &[&str]) -> PathBuf {
         let plugins = self.parent().join("plugins");
-        support::install(&[&self.component()], &plugins);
+        let mut command = self.command("install");
+        command.arg(self.component()).args(options);
+        Run::of(command.arg("--dir").arg(&plugins)).ok();
         plugins
     }
 

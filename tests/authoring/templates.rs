@@ -23,7 +23,7 @@ fn a_new_project_reaches_an_empty_plan(language: &str) {
     let project = Project::new("my-guest", language);
     project.run("build").ok();
     project.assert_tests_pass();
-    let plugins = project.install();
+    let plugins = project.install(&[]);
     let workspace = project.example(&plugins);
 
     assert_nothing_to_compile(&plugins, &fs::read(project.component()).unwrap());
