@@ -1,5 +1,5 @@
 //! Runs tfwasm and hashicorp/random 3.9.0 in turn under real Terraform, and prints medians and
-//! ratios. Arguments choose sections: `start`, `plan`, `resources`, `apply`, `scale`, `python`.
+//! ratios. Arguments choose sections: `start`, `one`, `many`, `empty`, `apply`, `scale`, `python`.
 
 #[path = "../../tests/support/mod.rs"]
 mod support;
@@ -32,16 +32,19 @@ const PROVIDERS: [Contender; 3] = [
     Contender::QuietUpstream,
 ];
 
+type Section = fn(&mut Table);
+
 fn main() {
     probe::act_as_wrapper();
     let chosen: Vec<String> = env::args()
         .skip(1)
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let sections: [(&str, fn(&mut Table)); 6] = [
+    let sections: [(&str, Section); 7] = [
         ("start", start),
-        ("plan", plan),
-        ("resources", resources),
+        ("one", one),
+        ("many", many),
+        ("empty", empty),
         ("apply", apply),
         ("scale", scale),
         ("python", python),
@@ -105,7 +108,7 @@ fn start(table: &mut Table) {
     );
 }
 
-fn plan(table: &mut Table) {
+fn one(table: &mut Table) {
     let one = ALL.map(|contender| contender.project("random_string", 1));
     table.row(
         "`plan`, 1 resource",
@@ -113,27 +116,30 @@ fn plan(table: &mut Table) {
         &medians(31, &one, |project| [project.time(&["plan"])])[0],
         &[0.6],
     );
+}
+
+fn many(table: &mut Table) {
     let many = ALL.map(|contender| contender.project("random_string", 1000));
     table.row(
         "`plan`, 1,000 strings",
         Unit::Time,
-        &medians(7, &many, |project| [project.time(&["plan"])])[0],
+        &medians(5, &many, |project| [project.time(&["plan"])])[0],
         &[0.3, 0.6],
     );
 }
 
 const EMPTY_PLAN: &[&str] = &["plan", "-detailed-exitcode"];
 
-fn resources(table: &mut Table) {
+fn empty(table: &mut Table) {
     let applied = ALL.map(|contender| contender.project("random_string", 1000).applied());
-    let times = medians(7, &applied, |project| [project.time(EMPTY_PLAN)]);
+    let times = medians(5, &applied, |project| [project.time(EMPTY_PLAN)]);
     table.row(
         "Empty `plan` over 1,000 strings",
         Unit::Time,
         &times[0],
         &[0.4],
     );
-    let [cpu, memory] = medians(5, &applied[..3], |project| {
+    let [cpu, memory] = medians(3, &applied[..3], |project| {
         project.provider_usage(EMPTY_PLAN)
     });
     table.row(
@@ -152,7 +158,7 @@ fn resources(table: &mut Table) {
 
 fn apply(table: &mut Table) {
     let projects = ALL.map(|contender| contender.project("random_password", 50));
-    let times = medians(7, &projects, |project| {
+    let times = medians(5, &projects, |project| {
         project.forget_state();
         [project.time(&["apply", "-auto-approve"])]
     });
@@ -161,7 +167,7 @@ fn apply(table: &mut Table) {
 
 fn scale(table: &mut Table) {
     let projects = [1000, 10_000].map(|count| Contender::Ours.project("random_string", count));
-    let [cpu, memory] = medians(3, &projects, |project| project.provider_usage(&["plan"]));
+    let [cpu, memory] = medians(1, &projects, |project| project.provider_usage(&["plan"]));
     for (what, unit, figures) in [
         ("CPU time", Unit::Time, cpu),
         ("peak memory", Unit::Bytes, memory),
@@ -188,7 +194,7 @@ fn python(table: &mut Table) {
     let plugins = scratch.path().join("plugins");
     support::install(&[&folder.join("snake.wasm")], &plugins);
     let projects = [1, 1000].map(|count| Project::of_guest("snake", &plugins, count));
-    let [times] = medians(5, &projects, |project| [project.time(&["plan"])]);
+    let [times] = medians(3, &projects, |project| [project.time(&["plan"])]);
     let (one, many) = (Unit::Time.show(times[0]), Unit::Time.show(times[1]));
     table.note(format!(
         "`plan` with a Python guest: {one} for 1 resource, {many} for 1,000."

@@ -33,10 +33,14 @@ fn main() -> ExitCode {
 
 fn serve() -> Result<ExitCode> {
     tfwasm_server::logging::init();
-    let guests = tfwasm_sandbox::folder::beside_executable()?;
-    let guests = guests
-        .into_iter()
-        .map(|guest| Arc::new(guest) as Arc<dyn Guest>);
-    tfwasm_server::serve(Provider::new(guests.collect())?)?;
+    let installed = tfwasm_sandbox::folder::Installed::beside_executable()?;
+    tfwasm_server::serve(|| {
+        let guests = installed.guests()?.into_iter();
+        Ok(Provider::new(
+            guests
+                .map(|guest| Arc::new(guest) as Arc<dyn Guest>)
+                .collect(),
+        )?)
+    })?;
     Ok(ExitCode::SUCCESS)
 }

@@ -2,7 +2,9 @@
 
 use std::num::NonZero;
 
-use wasmtime::{Config, Engine, OperatorCost, PoolingAllocationConfig, WasmBacktraceDetails};
+use wasmtime::{
+    Config, Enabled, Engine, OperatorCost, PoolingAllocationConfig, WasmBacktraceDetails,
+};
 
 use crate::Limits;
 
@@ -90,5 +92,10 @@ fn pool(limits: &Limits) -> PoolingAllocationConfig {
         .max_component_instance_size(64 << 20)
         .table_elements(limits.table as usize)
         .table_keep_resident(64 << 10);
+    // Where Linux can say which pages a call wrote, resetting just those saves page faults.
+    if PoolingAllocationConfig::is_pagemap_scan_available() {
+        pool.pagemap_scan(Enabled::Auto)
+            .linear_memory_keep_resident(256 << 10);
+    }
     pool
 }

@@ -1,8 +1,9 @@
 //! The guests in a provider's folder: an index with their schemas and limits, and their
 //! precompiled code. Only the executable beside them reads these, so the format is not public.
 
+use std::error::Error;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 use tfwasm_lifecycle::guest::Fault;
@@ -72,28 +73,32 @@ pub fn files(guests: &[Compiled]) -> Result<Vec<(String, Vec<u8>)>, LoadError> {
 
 /// The guests that lie beside the running executable. No other folder is ever read, since
 /// precompiled code is trusted as much as the executable itself.
-pub fn beside_executable() -> Result<Vec<Sandboxed>, ReadError> {
-    let executable = std::env::current_exe().and_then(fs::canonicalize);
-    let unreadable = |path: &Path, problem: String| ReadError {
-        path: path.to_owned(),
-        problem,
-    };
-    let mut folder = executable
-        .map_err(|error| unreadable(Path::new("the executable's folder"), error.to_string()))?;
-    folder.pop();
-    let path = folder.join(INDEX);
-    let index = fs::read(&path)
-        .and_then(|bytes| serde_json::from_slice::<Vec<Entry>>(&bytes).map_err(io::Error::from));
-    let guests = index
-        .map_err(|error| unreadable(&path, error.to_string()))?
-        .into_iter()
-        .map(|entry| {
-            let schema = GuestSchema::parse(&entry.schema)
-                .map_err(|error| unreadable(&path, error.to_string()))?;
+pub struct Installed {
+    folder: PathBuf,
+    index: Vec<u8>,
+}
+
+impl Installed {
+    pub fn beside_executable() -> Result<Self, ReadError> {
+        let executable = std::env::current_exe().and_then(fs::canonicalize);
+        let mut folder = executable.map_err(|error| unreadable(Path::new(""), &error))?;
+        folder.pop();
+        let index = fs::read(folder.join(INDEX)).map_err(|error| unreadable(&folder, &error))?;
+        Ok(Self { folder, index })
+    }
+
+    /// Parses the schemas. A guest's code is loaded by its first call.
+    pub fn guests(self) -> Result<Vec<Sandboxed>, ReadError> {
+        let folder = &self.folder;
+        let entries: Vec<Entry> =
+            serde_json::from_slice(&self.index).map_err(|error| unreadable(folder, &error))?;
+        let guests = entries.into_iter().map(|entry| {
+            let schema =
+                GuestSchema::parse(&entry.schema).map_err(|error| unreadable(folder, &error))?;
             entry
                 .limits
                 .check()
-                .map_err(|error| unreadable(&path, error.to_string()))?;
+                .map_err(|error| unreadable(folder, &error))?;
             let (folder, name, limits) =
                 (folder.clone(), schema.name.clone(), entry.limits.clone());
             Ok(Sandboxed::new(
@@ -102,7 +107,15 @@ pub fn beside_executable() -> Result<Vec<Sandboxed>, ReadError> {
                 Box::new(move || load(&folder, &name, &limits)),
             ))
         });
-    guests.collect()
+        guests.collect()
+    }
+}
+
+fn unreadable(folder: &Path, error: &dyn Error) -> ReadError {
+    ReadError {
+        path: folder.join(INDEX),
+        problem: error.to_string(),
+    }
 }
 
 fn load(folder: &Path, name: &str, limits: &Limits) -> Result<Runtime, Fault> {

@@ -1,11 +1,13 @@
 //! Serves a provider over Terraform's plugin protocol. The only crate that sees protobuf.
 
+mod dispatch;
 pub mod logging;
 mod platform;
 mod schema;
 mod service;
 mod tls;
 mod transport;
+mod validated;
 mod wire;
 
 use std::env;
@@ -46,6 +48,8 @@ pub enum ServeError {
         "this provider speaks plugin protocol 6, and the CLI offers only {0}; use Terraform 1.0 or later"
     )]
     Protocol(String),
+    #[error("{0}; install the provider again")]
+    Load(LoadError),
     #[error("cannot set up TLS: {0}")]
     Tls(String),
     #[error("cannot serve: {0}")]
@@ -58,8 +62,11 @@ pub fn started_by_terraform() -> bool {
     env::var(COOKIE_NAME).is_ok_and(|cookie| cookie == COOKIE)
 }
 
-/// Serves until Terraform says to stop, or is gone.
-pub fn serve(provider: Provider) -> Result<(), ServeError> {
+pub type LoadError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Serves until Terraform says to stop, or is gone. `load` runs after the handshake line, while
+/// Terraform is busy connecting.
+pub fn serve(load: impl FnOnce() -> Result<Provider, LoadError>) -> Result<(), ServeError> {
     if let Ok(offered) = env::var("PLUGIN_PROTOCOL_VERSIONS")
         && !offered.split(',').any(|version| version.trim() == "6")
     {
@@ -70,13 +77,13 @@ pub fn serve(provider: Provider) -> Result<(), ServeError> {
         .enable_all()
         .thread_stack_size(WORKER_STACK)
         .build()?;
-    let outcome = runtime.block_on(run(provider));
+    let outcome = runtime.block_on(run(load));
     // A guest may still be running, and nobody is left to want its answer.
     runtime.shutdown_background();
     outcome
 }
 
-async fn run(provider: Provider) -> Result<(), ServeError> {
+async fn run(load: impl FnOnce() -> Result<Provider, LoadError>) -> Result<(), ServeError> {
     let abandoned = platform::abandoned()?;
     let client = env::var("PLUGIN_CLIENT_CERT")
         .ok()
@@ -90,12 +97,13 @@ async fn run(provider: Provider) -> Result<(), ServeError> {
         .unwrap_or_default();
     let address = listener.address()?;
     writeln!(io::stdout(), "1|6|{address}|grpc|{certificate}")?;
+    let provider = load().map_err(ServeError::Load)?;
     for guest in provider.schemas() {
         log::info!("serving {} {} at {address}", guest.name, guest.version);
     }
 
     let shutdown = Arc::new(Notify::new());
-    let provider = ProviderServer::new(service::Service::new(provider))
+    let provider = ProviderServer::new(dispatch::Service::new(provider))
         .max_decoding_message_size(MAX_MESSAGE)
         .max_encoding_message_size(MAX_MESSAGE);
     let server = tonic::transport::Server::builder()

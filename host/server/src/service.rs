@@ -1,106 +1,16 @@
-//! The provider service: each method unpacks its request, and hands it to the lifecycle.
+//! The provider service: each method unpacks its request, and packs the lifecycle's reply.
 
-use std::sync::Arc;
-use std::time::Instant;
-
-use tfwasm_lifecycle::{
-    ApplyRequest, Diagnostic, Handle, MoveRequest, Object, PlanRequest, Provider, Reply,
-    provider_block,
-};
+use tfwasm_lifecycle::{ApplyRequest, MoveRequest, Object, PlanRequest, Provider, Reply};
+use tfwasm_value::Value;
 use tfwasm_value::schema::Kind;
-use tfwasm_value::{Type, Value, quoted};
 use tonic::{Request, Response, Status};
 
-use crate::proto::tfplugin6::{self as proto, *};
+use crate::dispatch::Service;
+use crate::proto::tfplugin6::*;
 use crate::schema;
 use crate::wire::{self, decode, encode};
 
 type Answer<T> = Result<Response<T>, Status>;
-type Attempt<T> = Result<Reply<T>, Diagnostic>;
-
-pub(crate) struct Service(Arc<Provider>);
-
-impl Service {
-    pub fn new(provider: Provider) -> Self {
-        Self(Arc::new(provider))
-    }
-
-    /// Runs work off the gRPC thread. The log gets names and times, never values.
-    async fn offload<T: Send + 'static>(
-        &self,
-        action: &'static str,
-        name: String,
-        work: impl FnOnce(&Provider, &str) -> Attempt<T> + Send + 'static,
-    ) -> Result<Reply<T>, Status> {
-        let provider = self.0.clone();
-        let task = tokio::task::spawn_blocking(move || {
-            let start = Instant::now();
-            let reply = work(&provider, &name).unwrap_or_else(Reply::from);
-            let outcome = if reply.value.is_some() {
-                "done"
-            } else {
-                "failed"
-            };
-            log::debug!(
-                "{action} {}: {outcome} in {:.1?}",
-                quoted(&name),
-                start.elapsed()
-            );
-            reply
-        });
-        task.await.map_err(|_| {
-            Status::internal(format!("tfwasm crashed during {action}; please report it"))
-        })
-    }
-
-    async fn on_type<T: Default + Send + 'static>(
-        &self,
-        action: &'static str,
-        kind: Kind,
-        type_name: String,
-        work: impl FnOnce(Handle<'_>, &Type) -> Attempt<T> + Send + 'static,
-    ) -> Result<(T, Vec<proto::Diagnostic>), Status> {
-        let reply = self.offload(action, type_name, move |provider, name| {
-            let handle = provider.handle(kind, name)?;
-            work(handle, &handle.schema().ty)
-        });
-        Ok(wire::split(reply.await?))
-    }
-
-    async fn validate(
-        &self,
-        kind: Kind,
-        type_name: String,
-        config: Option<DynamicValue>,
-        write_only_allowed: bool,
-    ) -> Result<Vec<proto::Diagnostic>, Status> {
-        let done = self.on_type("validate", kind, type_name, move |handle, ty| {
-            Ok(handle.validate(&decode(config, ty)?, write_only_allowed))
-        });
-        Ok(done.await?.1)
-    }
-
-    async fn evaluate(
-        &self,
-        kind: Kind,
-        type_name: String,
-        config: Option<DynamicValue>,
-    ) -> Result<(Value, Vec<proto::Diagnostic>), Status> {
-        self.on_type("read", kind, type_name, |handle, ty| {
-            Ok(handle.evaluate(&decode(config, ty)?))
-        })
-        .await
-    }
-
-    fn on_settings(
-        &self,
-        config: Option<DynamicValue>,
-        action: fn(&Provider, &Value) -> Reply<()>,
-    ) -> Vec<proto::Diagnostic> {
-        let config = decode(config, &provider_block().ty());
-        wire::split(config.map_or_else(Reply::from, |config| action(&self.0, &config))).1
-    }
-}
 
 #[tonic::async_trait]
 impl provider_server::Provider for Service {
@@ -108,14 +18,14 @@ impl provider_server::Provider for Service {
         &self,
         _: Request<get_metadata::Request>,
     ) -> Answer<get_metadata::Response> {
-        Ok(Response::new(schema::metadata(&self.0)))
+        Ok(Response::new(schema::metadata(&self.provider)))
     }
 
     async fn get_provider_schema(
         &self,
         _: Request<get_provider_schema::Request>,
     ) -> Answer<get_provider_schema::Response> {
-        Ok(Response::new(schema::provider(&self.0)))
+        Ok(Response::new(schema::provider(&self.provider)))
     }
 
     async fn get_resource_identity_schemas(
@@ -130,7 +40,7 @@ impl provider_server::Provider for Service {
         _: Request<get_functions::Request>,
     ) -> Answer<get_functions::Response> {
         Ok(Response::new(get_functions::Response {
-            functions: schema::functions(&self.0),
+            functions: schema::functions(&self.provider),
             diagnostics: Vec::new(),
         }))
     }
@@ -158,7 +68,7 @@ impl provider_server::Provider for Service {
         _: Request<stop_provider::Request>,
     ) -> Answer<stop_provider::Response> {
         log::info!("interrupting guests");
-        self.0.stop();
+        self.provider.stop();
         Ok(Response::new(Default::default()))
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 use p521::ecdsa::signature::Verifier;
+use rcgen::{CertificateParams, KeyPair, PKCS_ECDSA_P256_SHA256};
 use rustls::client::danger::HandshakeSignatureValid;
 use rustls::crypto::{WebPkiSupportedAlgorithms, ring, verify_tls13_signature};
 use rustls::pki_types::pem::PemObject;
@@ -34,9 +35,12 @@ impl Tls {
                 "PLUGIN_CLIENT_CERT is not a PEM certificate ({error})"
             ))
         })?;
-        let ours =
-            rcgen::generate_simple_self_signed(["localhost".to_owned()]).map_err(|e| failed(&e))?;
-        let key = PrivatePkcs8KeyDer::from(ours.signing_key.serialize_der());
+        // rcgen's default curve takes ring several milliseconds a start, and this one does not.
+        let key = KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256).map_err(|e| failed(&e))?;
+        let ours = CertificateParams::new(["localhost".to_owned()])
+            .and_then(|subject| subject.self_signed(&key))
+            .map_err(|e| failed(&e))?;
+        let key = PrivatePkcs8KeyDer::from(key.serialize_der());
         #[allow(
             deprecated,
             reason = "it lacks post-quantum key exchange, and this link never leaves the machine"
@@ -50,13 +54,13 @@ impl Tls {
             .with_protocol_versions(&[&rustls::version::TLS13])
             .map_err(|e| failed(&e))?
             .with_client_cert_verifier(Arc::new(pinned))
-            .with_single_cert(vec![ours.cert.der().clone()], key.into())
+            .with_single_cert(vec![ours.der().clone()], key.into())
             .map_err(|e| failed(&e))?;
         config.alpn_protocols = vec![b"h2".to_vec()];
         config.send_tls13_tickets = 0;
         Ok(Self {
             acceptor: Arc::new(config).into(),
-            certificate: BASE64_STANDARD_NO_PAD.encode(ours.cert.der()),
+            certificate: BASE64_STANDARD_NO_PAD.encode(ours.der()),
         })
     }
 }
