@@ -64,9 +64,11 @@ pub fn started_by_terraform() -> bool {
 
 pub type LoadError = Box<dyn std::error::Error + Send + Sync>;
 
-/// Serves until Terraform says to stop, or is gone. `load` runs after the handshake line, while
+/// Serves until Terraform says to stop, or is gone. `load` runs on another thread, while
 /// Terraform is busy connecting.
-pub fn serve(load: impl FnOnce() -> Result<Provider, LoadError>) -> Result<(), ServeError> {
+pub fn serve(
+    load: impl FnOnce() -> Result<Provider, LoadError> + Send + 'static,
+) -> Result<(), ServeError> {
     if let Ok(offered) = env::var("PLUGIN_PROTOCOL_VERSIONS")
         && !offered.split(',').any(|version| version.trim() == "6")
     {
@@ -83,7 +85,10 @@ pub fn serve(load: impl FnOnce() -> Result<Provider, LoadError>) -> Result<(), S
     outcome
 }
 
-async fn run(load: impl FnOnce() -> Result<Provider, LoadError>) -> Result<(), ServeError> {
+async fn run(
+    load: impl FnOnce() -> Result<Provider, LoadError> + Send + 'static,
+) -> Result<(), ServeError> {
+    let loading = tokio::task::spawn_blocking(load);
     let abandoned = platform::abandoned()?;
     let client = env::var("PLUGIN_CLIENT_CERT")
         .ok()
@@ -97,7 +102,11 @@ async fn run(load: impl FnOnce() -> Result<Provider, LoadError>) -> Result<(), S
         .unwrap_or_default();
     let address = listener.address()?;
     writeln!(io::stdout(), "1|6|{address}|grpc|{certificate}")?;
-    let provider = load().map_err(ServeError::Load)?;
+    let connections = listener.connections(tls.map(|tls| tls.acceptor));
+    let provider = loading
+        .await
+        .map_err(io::Error::other)?
+        .map_err(ServeError::Load)?;
     for guest in provider.schemas() {
         log::info!("serving {} {} at {address}", guest.name, guest.version);
     }
@@ -109,7 +118,7 @@ async fn run(load: impl FnOnce() -> Result<Provider, LoadError>) -> Result<(), S
     let server = tonic::transport::Server::builder()
         .add_service(provider)
         .add_service(GrpcControllerServer::new(Controller(shutdown.clone())))
-        .serve_with_incoming(listener.connections(tls.map(|tls| tls.acceptor)));
+        .serve_with_incoming(connections);
     tokio::select! {
         outcome = server => outcome?,
         () = shutdown.notified() => {}

@@ -52,7 +52,7 @@ impl Fitter {
             (Value::Dynamic(typed), _) => self.fit(typed.1, ty)?,
             (bare, Type::Dynamic) => self.fit(Value::dynamic(outline(&bare), bare), ty)?,
             (Value::String(text), Type::String) => Value::String(nfc(text)),
-            (Value::Number(number), Type::Number) => Value::Number(number.as_carried()),
+            (Value::Number(number), Type::Number) => Value::Number(number.into_carried()),
             (value @ Value::Bool(_), Type::Bool) => value,
             (Value::Number(number), Type::String) if self.convert => {
                 Value::String(number.to_string())

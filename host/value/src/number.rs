@@ -41,7 +41,7 @@ impl Number {
 
     /// Terraform carries a fraction that a float holds exactly as that float, which then reads as
     /// its shortest decimal. Doing so first keeps the number the same from one call to the next.
-    pub(crate) fn as_carried(self) -> Self {
+    pub(crate) fn into_carried(self) -> Self {
         const MOST_DIGITS_OF_A_FLOAT: usize = 767;
         let may_shorten = (16..=MOST_DIGITS_OF_A_FLOAT).contains(&self.digits.len())
             && self.digits.ends_with('5')
@@ -134,7 +134,7 @@ impl fmt::Display for Number {
         match point {
             i64::MAX => f.write_str("inf"),
             i64::MIN => f.write_str("0"),
-            ..=0 => write!(f, "0.{}{digits}", zeros(-point)),
+            _ if point <= 0 => write!(f, "0.{}{digits}", zeros(-point)),
             _ if self.is_whole() => write!(f, "{digits}{}", zeros(point - digits.len() as i64)),
             _ => {
                 let (whole, fraction) = digits.split_at(point as usize);
