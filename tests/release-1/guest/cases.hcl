@@ -1,0 +1,24 @@
+case "a change replaces the result, and nothing else does" {
+  resource = "first_example"
+  step {
+    config = { seed = "a" }
+    action = "create"
+    expect = { length = 8 }
+  }
+  step {
+    config = { seed = "a", length = 8 }
+    action = "no-op"
+  }
+  step {
+    config = { seed = "a", keepers = { version = "2" } }
+    action = "replace"
+  }
+}
+
+case "the length has bounds" {
+  resource = "first_example"
+  step {
+    config = { length = 0 }
+    error  = "at least 1"
+  }
+}
