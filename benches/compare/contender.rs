@@ -10,6 +10,9 @@ use crate::support::{
     random_plugins,
 };
 
+/// No two resources have the same configuration, as in real use.
+const OWN: &str = "{ index = count.index }";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Contender {
     Ours,
@@ -51,12 +54,12 @@ impl Contender {
         let (source, plugins) = self.provider();
         if self == Self::Floor {
             workspace.config(&format!(
-                "resource \"terraform_data\" \"x\" {{ count = {count} }}"
+                "resource \"terraform_data\" \"x\" {{\n count = {count}\n triggers_replace = {OWN}\n}}"
             ));
         } else {
             workspace.require(&[("random", source)]);
             workspace.config(&format!(
-                "resource \"{type_name}\" \"x\" {{\n count = {count}\n length = 16\n}}"
+                "resource \"{type_name}\" \"x\" {{\n count = {count}\n length = 16\n keepers = {OWN}\n}}"
             ));
         }
         self.environment()
@@ -74,7 +77,7 @@ impl Project {
         let workspace = Workspace::new(Cli::terraform());
         workspace.require(&[(name, &format!("terraform.local/tfwasm/{name}"))]);
         workspace.config(&format!(
-            "resource \"{name}_example\" \"x\" {{ count = {count} }}"
+            "resource \"{name}_example\" \"x\" {{\n count = {count}\n keepers = {OWN}\n}}"
         ));
         workspace.init(&[plugins]);
         Self {

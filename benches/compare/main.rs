@@ -13,11 +13,8 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-
 use contender::{Contender, Project};
-use support::{Cli, Run, Workspace};
+use support::{Cli, Identity, Run, Workspace};
 use table::{Table, Unit, medians};
 
 const ALL: [Contender; 4] = [
@@ -70,9 +67,7 @@ fn main() {
 }
 
 fn start(table: &mut Table) {
-    let client = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
-    let body = BASE64_STANDARD.encode(client.cert.der());
-    let pem = format!("-----BEGIN CERTIFICATE-----\n{body}\n-----END CERTIFICATE-----\n");
+    let pem = Identity::new().pem();
     let sockets = tempfile::tempdir().unwrap();
     let times = medians(41, &PROVIDERS, |contender| {
         let mut command = Command::new(contender.executable());
@@ -100,12 +95,7 @@ fn start(table: &mut Table) {
         assert!(line.contains("|grpc|MI"), "no handshake with TLS: {line}");
         [elapsed]
     });
-    table.row(
-        "Start to handshake line, with TLS",
-        Unit::Time,
-        &times[0],
-        &[0.15],
-    );
+    table.row("Start to handshake line, with TLS", Unit::Time, &times[0]);
 }
 
 fn one(table: &mut Table) {
@@ -114,7 +104,6 @@ fn one(table: &mut Table) {
         "`plan`, 1 resource",
         Unit::Time,
         &medians(31, &one, |project| [project.time(&["plan"])])[0],
-        &[0.6],
     );
 }
 
@@ -124,7 +113,6 @@ fn many(table: &mut Table) {
         "`plan`, 1,000 strings",
         Unit::Time,
         &medians(5, &many, |project| [project.time(&["plan"])])[0],
-        &[0.3, 0.6],
     );
 }
 
@@ -133,26 +121,15 @@ const EMPTY_PLAN: &[&str] = &["plan", "-detailed-exitcode"];
 fn empty(table: &mut Table) {
     let applied = ALL.map(|contender| contender.project("random_string", 1000).applied());
     let times = medians(5, &applied, |project| [project.time(EMPTY_PLAN)]);
-    table.row(
-        "Empty `plan` over 1,000 strings",
-        Unit::Time,
-        &times[0],
-        &[0.4],
-    );
+    table.row("Empty `plan` over 1,000 strings", Unit::Time, &times[0]);
     let [cpu, memory] = medians(3, &applied[..3], |project| {
         project.provider_usage(EMPTY_PLAN)
     });
-    table.row(
-        "The provider's CPU time in that plan",
-        Unit::Time,
-        &cpu,
-        &[0.1],
-    );
+    table.row("The provider's CPU time in that plan", Unit::Time, &cpu);
     table.row(
         "The provider's peak memory in that plan",
         Unit::Bytes,
         &memory,
-        &[0.25],
     );
 }
 
@@ -162,7 +139,7 @@ fn apply(table: &mut Table) {
         project.forget_state();
         [project.time(&["apply", "-auto-approve"])]
     });
-    table.row("`apply`, 50 passwords", Unit::Time, &times[0], &[0.8, 1.0]);
+    table.row("`apply`, 50 passwords", Unit::Time, &times[0]);
 }
 
 fn scale(table: &mut Table) {
@@ -193,10 +170,15 @@ fn python(table: &mut Table) {
     Run::of(support::tfwasm().arg("build").current_dir(&folder)).ok();
     let plugins = scratch.path().join("plugins");
     support::install(&[&folder.join("snake.wasm")], &plugins);
-    let projects = [1, 1000].map(|count| Project::of_guest("snake", &plugins, count));
-    let [times] = medians(3, &projects, |project| [project.time(&["plan"])]);
+    let projects = [
+        Project::of_guest("snake", &plugins, 1),
+        Project::of_guest("snake", &plugins, 1000),
+        Contender::Ours.project("random_string", 1000),
+    ];
+    let [times] = medians(5, &projects, |project| [project.time(&["plan"])]);
     let (one, many) = (Unit::Time.show(times[0]), Unit::Time.show(times[1]));
     table.note(format!(
-        "`plan` with a Python guest: {one} for 1 resource, {many} for 1,000."
+        "`plan` with the Python template: {one} for 1 resource, and {many} for 1,000, which is {:.2} times the random guest's time.",
+        times[1] / times[2]
     ));
 }

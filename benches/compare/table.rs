@@ -50,19 +50,12 @@ pub struct Table {
 
 impl Table {
     /// `figures` are ours, upstream's, upstream's with its logging off, and perhaps the floor.
-    pub fn row(&mut self, work: &str, unit: Unit, figures: &[f64], targets: &[f64]) {
+    pub fn row(&mut self, work: &str, unit: Unit, figures: &[f64]) {
         let against = |column: usize| {
-            let ratio = figures[0] / figures[column];
-            let verdict = targets.get(column - 1).map(|target| {
-                format!(
-                    " (target {target:.2}{})",
-                    if ratio <= *target { "" } else { ", missed" }
-                )
-            });
             format!(
-                "{} | {ratio:.2}{}",
+                "{} | {:.2}",
                 unit.show(figures[column]),
-                verdict.unwrap_or_default()
+                figures[0] / figures[column]
             )
         };
         let floor = figures

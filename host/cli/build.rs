@@ -52,6 +52,7 @@ fn build() -> Result<()> {
             cargo.env_remove(name);
         }
     }
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", remapped_paths()?.join("\x1f"));
     if !cargo.status()?.success() {
         return Err("the random guest did not build; the compiler's output is below".into());
     }
@@ -63,12 +64,36 @@ fn build() -> Result<()> {
     Ok(fs::write(out.join("random.wasm"), component)?)
 }
 
+/// Flags that keep this machine's folders out of the guest. The checkout's are already relative.
+fn remapped_paths() -> Result<Vec<String>> {
+    let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from);
+    let cargo_home = cargo_home.or_else(|| Some(env::home_dir()?.join(".cargo")));
+    // With its source installed, the standard library's paths lead there, and otherwise to this.
+    let library = Path::new(&rustc(&["--print", "sysroot"])?).join("lib/rustlib/src/rust");
+    let version = rustc(&["-vV"])?;
+    let commit = version
+        .lines()
+        .find_map(|line| line.strip_prefix("commit-hash: "));
+    let moves = [
+        (
+            cargo_home.ok_or("Cargo has no home")?.join("registry/src"),
+            "/cargo".to_owned(),
+        ),
+        (library, format!("/rustc/{}", commit.unwrap_or("unknown"))),
+    ];
+    Ok(moves
+        .map(|(from, to)| format!("--remap-path-prefix={}={to}", from.display()))
+        .into())
+}
+
 fn check_target() -> Result<()> {
-    let printed = Command::new(env::var("RUSTC")?)
-        .args(["--print", "target-libdir", "--target", TARGET])
-        .output()?;
-    if Path::new(String::from_utf8(printed.stdout)?.trim()).is_dir() {
+    if Path::new(&rustc(&["--print", "target-libdir", "--target", TARGET])?).is_dir() {
         return Ok(());
     }
     Err(format!("Rust lacks the WebAssembly target. Run: rustup target add {TARGET}").into())
+}
+
+fn rustc(arguments: &[&str]) -> Result<String> {
+    let printed = Command::new(env::var("RUSTC")?).args(arguments).output()?;
+    Ok(String::from_utf8(printed.stdout)?.trim().to_owned())
 }

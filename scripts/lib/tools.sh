@@ -8,7 +8,7 @@ export CHECKPOINT_DISABLE=1
 
 # Paths in the caller's variables are relative to where the caller stands.
 for variable in CARGO_TARGET_DIR TFWASM_TERRAFORM TFWASM_TOFU TFWASM_TERRAFORM_1_3 \
-  TFWASM_TERRAFORM_1_5 TFWASM_HASHICORP_PLUGINS; do
+  TFWASM_TERRAFORM_1_5 TFWASM_HASHICORP_PLUGINS TFWASM_RUNTIMES; do
   value=${!variable:-}
   if [[ -n $value && $value != /* && ($value == */* || -d $value || $variable == CARGO_*) ]]; then
     export "$variable=$PWD/$value"
@@ -95,16 +95,19 @@ has_rust() {
     compgen -G "$libraries/libstd-*.rlib" >/dev/null
 }
 
+# The standard library is built from its source for each platform, since few toolchains carry all five.
+has_rust_source() { has_rust && [[ -f $(rustc --print sysroot)/lib/rustlib/src/rust/library/Cargo.toml ]]; }
+
 has_rust_linters() {
-  has_rust && at_least 1 cargo fmt --version && at_least 0.1.95 cargo clippy --version
+  has_rust_source && at_least 1 cargo fmt --version && at_least 0.1.95 cargo clippy --version
 }
 
 # need_rust PROBE
 need_rust() {
   command -v cc >/dev/null || fail "Install a C compiler, such as gcc or clang: Rust needs \`cc\`."
   need "$1" env \
-    "Install Rust 1.95 or later (https://rustup.rs), and run: rustup target add wasm32-unknown-unknown" \
-    rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
+    "Install Rust 1.95 or later (https://rustup.rs), and run: rustup target add wasm32-unknown-unknown && rustup component add rust-src" \
+    rust=1.96.0 rust-src=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0
 }
 
 # need_terraform MINIMUM
@@ -158,11 +161,57 @@ need_guest_languages() {
     "Install Node.js 22.18 or later, and run: npm install --global @bytecodealliance/jco@1.42.0" \
     nodejs=24.16.0 npm:@bytecodealliance/jco@1.42.0
   need has_go go "Install Go 1.26 or later (https://go.dev/dl)." go-nocgo=1.26.3
-  need has_c zig "Install Zig 0.15 (https://ziglang.org/download)." zig=0.15.2
+  need_zig
+}
+
+need_zig() { need has_c zig "Install Zig 0.15 (https://ziglang.org/download)." zig=0.15.2; }
+
+has_zigbuild() { at_least 0.24 cargo-zigbuild --version; }
+
+# What builds for other platforms. Zig is the linker, and the C compiler for ring and wasmtime.
+need_cross_tools() {
+  need_rust has_rust_source
+  need_zig
+  if ! has_zigbuild; then
+    fetch zigbuild "Run: pip install cargo-zigbuild==0.24.1" python=3.14.8 pip pip:cargo-zigbuild==0.24.1 || exit
+    # Last on PATH, so that its Python hides no other.
+    export PATH=$PATH:$tools/zigbuild/bin
+  fi
+}
+
+has_gpg() { at_least 2.2 gpg --version; }
+
+has_oras() { at_least 1.2 oras version; }
+
+has_oci_registry() { at_least 2.8 docker-registry --version; }
+
+# conda-forge has none. This unpacks Debian's, which needs no root and starts no service.
+need_oci_registry() {
+  local folder=$tools/docker-registry
+  has_oci_registry && return
+  export PATH=$PATH:$folder/usr/bin
+  has_oci_registry && return
+  command -v apt-get >/dev/null ||
+    fail "Put the registry of https://github.com/distribution/distribution on PATH as docker-registry."
+  say "Getting docker-registry into .tools/docker-registry"
+  local apt=(apt-get -qq -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder/lists" -o "APT::Sandbox::User=$(id -un)")
+  rm -rf "$folder"
+  mkdir -p "$folder/lists/partial"
+  (cd "$folder/lists" && "${apt[@]}" update && "${apt[@]}" download docker-registry && dpkg-deb -x ./*.deb ..) >&2 ||
+    fail "could not get the package docker-registry. Install it with apt-get."
+  rm -rf "$folder/lists"
+}
+
+# What the tests of `tfwasm publish` sign with, and push to.
+need_publishing_tools() {
+  need has_gpg gnupg "Install GnuPG 2.2 or later." gnupg=2.5.18
+  need has_oras oras-1.2.3 "Install oras 1.2 or later (https://oras.land)." oras=1.2.3
+  need_oci_registry
 }
 
 need_test_tools() {
-  need_rust has_rust
+  need_cross_tools
+  need_publishing_tools
   need_terraform 1.15
   need_tofu
   need_references
@@ -173,13 +222,17 @@ has_cargo_deny() { at_least 0.19 cargo-deny --version; }
 
 has_shellcheck() { at_least 0.9 shellcheck --version; }
 
+has_actionlint() { at_least 1.7 actionlint --version; }
+
 has_clang_tools() { at_least 20 clang-format --version && at_least 20 clang-tidy --version; }
 
 need_lint_tools() {
   need_rust has_rust_linters
+  need_cross_tools
   need_terraform 1.15
   need_guest_languages
   need has_cargo_deny cargo-deny-0.19.0 "Run: cargo install --locked cargo-deny" cargo-deny=0.19.0
   need has_shellcheck shellcheck-0.11.0 "Install ShellCheck 0.9 or later." shellcheck=0.11.0
+  need has_actionlint actionlint-1.7.12 "Install actionlint 1.7 or later." actionlint=1.7.12
   need has_clang_tools clang-tools "Install clang-format and clang-tidy 20 or later." clang-tools=20.1.8
 }

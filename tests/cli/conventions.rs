@@ -7,13 +7,14 @@ use crate::fixtures::{Folder, assert_contains, assert_refused};
 use crate::support::{Run, repository};
 
 /// `test` has its own page and its own tests.
-const COMMANDS: [&str; 7] = [
+const COMMANDS: [&str; 8] = [
     "new",
     "build",
     "inspect",
     "docs",
     "install",
     "package",
+    "publish",
     "completions",
 ];
 

@@ -6,10 +6,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use tempfile::TempDir;
+use tfwasm_runtime::RELEASE;
+use tfwasm_sandbox::Platform;
 use wit_component::{ComponentEncoder, StringEncoding};
 
-use crate::support::{Run, repository, tfwasm};
+use crate::support::{Run, repository, runtimes, tfwasm};
 
 /// The current folder of each command, and its `HOME`.
 pub struct Folder(TempDir);
@@ -31,6 +34,25 @@ impl Folder {
         let folder = Folder::new();
         folder.write("demo.wasm", guest(schema, ""));
         folder
+    }
+
+    /// Gives the folder runtimes of its own. This machine's is real, and nothing runs the others.
+    pub fn with_all_runtimes(self) -> Folder {
+        for platform in Platform::all() {
+            let real = runtimes().join(format!("tfwasm-runtime-{platform}"));
+            match platform == Platform::native() {
+                true => self.put_runtime(platform, fs::read(real).unwrap()),
+                false => self.put_runtime(platform, stamp(RELEASE, platform.target)),
+            }
+        }
+        self
+    }
+
+    pub fn put_runtime(&self, platform: Platform, contents: impl AsRef<[u8]>) {
+        let name = format!("tfwasm-runtime-{platform}");
+        let checksum = format!("{}  {name}\n", hex::encode(Sha256::digest(&contents)));
+        self.write(&format!("runtimes/{name}.sha256"), checksum);
+        self.write(&format!("runtimes/{name}"), contents);
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -55,10 +77,21 @@ impl Folder {
         found
     }
 
+    /// The SHA-256 of every file below `name`.
+    pub fn snapshot(&self, name: &str) -> BTreeMap<String, String> {
+        let hash = |file: &str| Sha256::digest(fs::read(self.path(name).join(file)).unwrap());
+        let files = self.files(name).into_iter();
+        files
+            .map(|file| (file.clone(), hex::encode(hash(&file))))
+            .collect()
+    }
+
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = tfwasm();
         command.args(args).current_dir(&self.0);
+        let own = Some(self.path("runtimes")).filter(|own| own.exists());
         command.env_clear().env("HOME", self.0.path());
+        command.env("TFWASM_RUNTIMES", own.as_deref().unwrap_or(runtimes()));
         command
     }
 
@@ -66,6 +99,17 @@ impl Folder {
     pub fn run(&self, args: &[&str]) -> Run {
         Run::of(&mut self.command(args))
     }
+
+    /// Runs arguments that hold no spaces.
+    #[track_caller]
+    pub fn line(&self, args: &str) -> Run {
+        self.run(&args.split_whitespace().collect::<Vec<_>>())
+    }
+}
+
+/// What tfwasm takes for a runtime.
+pub fn stamp(release: &str, target: &str) -> String {
+    format!("code<tfwasm-runtime {release} {target}>more code")
 }
 
 fn walk(dir: &Path, prefix: &str, found: &mut Vec<String>) {

@@ -1,17 +1,20 @@
 //! `tfwasm install` with a user's guests. `tests/e2e` covers the random guest.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use serde_json::json;
 
 use crate::fixtures::{Folder, assert_contains, assert_refused, guest, schema};
-use crate::support::{Cli, Run, Workspace, each_cli, tfwasm};
+use crate::support::{Cli, Run, Workspace, each_cli, provider_executable, runtimes, tfwasm};
 
 each_cli!(
     each_change_gets_a_new_version_that_an_upgrade_takes,
     a_failed_install_leaves_the_previous_one_working,
     several_guests_serve_under_another_source,
+    installing_again_mends_a_lost_run_bit,
+    an_address_goes_where_the_cli_looks_for_it,
 );
 
 const INSTALL: [&str; 4] = ["install", "demo.wasm", "--dir", "plugins"];
@@ -53,6 +56,62 @@ fn each_change_gets_a_new_version_that_an_upgrade_takes(cli: &Cli) {
 }
 
 #[test]
+fn a_pinned_version_is_never_raised_or_changed() {
+    let folder = Folder::with_demo();
+    let pin = |version: &str| folder.run(&[&INSTALL[..], &["--version", version]].concat());
+    assert_contains(&pin("2.0.0").ok().stdout, &[r#"version = "2.0.0""#]);
+    assert_contains(&pin("2.0.0").ok().stderr, &["already installed"]);
+    let installed = folder.snapshot("plugins");
+    folder.write("demo.wasm", guest(&schema("demo"), "B"));
+    assert_refused(&pin("2.0.0"), 1, "2.0.0 with other contents");
+    assert_eq!(folder.snapshot("plugins"), installed);
+    assert_contains(&pin("1.0.0").ok().stderr, &["beside the later 2.0.0"]);
+}
+
+fn installing_again_mends_a_lost_run_bit(cli: &Cli) {
+    let (folder, workspace) = (Folder::with_demo(), demo_workspace(cli));
+    folder.run(&INSTALL).ok();
+    let executable = provider_executable(&folder.path("plugins"));
+    fs::set_permissions(executable, fs::Permissions::from_mode(0o644)).unwrap();
+    assert_contains(
+        &folder.run(&INSTALL).ok().stderr,
+        &["1.2.0 is already installed"],
+    );
+    workspace.init(&[&folder.path("plugins")]);
+    assert_eq!(workspace.apply().output("result"), "A");
+}
+
+fn an_address_goes_where_the_cli_looks_for_it(cli: &Cli) {
+    let (folder, workspace) = (Folder::with_demo(), demo_workspace(cli));
+    for source in [
+        "Example.COM:443/Team-1/Demo",
+        "example.com:8443/a-b/1demo",
+        "bücher.example/équipe/démo",
+    ] {
+        folder
+            .run(&[&INSTALL[..], &["--source", source]].concat())
+            .ok();
+        workspace.require(&[("demo", source)]);
+        workspace.init(&[&folder.path("plugins")]);
+        workspace.validate().ok();
+    }
+
+    let source = "example.com/my_team/demo";
+    let run = folder
+        .run(&[&INSTALL[..], &["--source", source]].concat())
+        .ok();
+    assert_contains(&run.stderr, &["underscore", "Terraform 1.16"]);
+    workspace.require(&[("demo", source)]);
+    let dir = format!("-plugin-dir={}", folder.path("plugins").display());
+    let init = workspace.run(&["init", &dir]);
+    assert_eq!(
+        init.success(),
+        !cli.is_tofu && cli.version >= (1, 16),
+        "{init}"
+    );
+}
+
+#[test]
 fn a_changed_limit_gets_a_new_version() {
     let folder = Folder::with_demo();
     folder.run(&INSTALL).ok();
@@ -80,7 +139,12 @@ fn a_failed_install_leaves_the_previous_one_working(cli: &Cli) {
         shell
             .args(["-c", &script, "sh"])
             .arg(tfwasm().get_program());
-        Run::of(shell.args(INSTALL).current_dir(folder.path("")))
+        Run::of(
+            shell
+                .env("TFWASM_RUNTIMES", runtimes())
+                .args(INSTALL)
+                .current_dir(folder.path("")),
+        )
     };
     assert_refused(&cramped("trap '' XFSZ;"), 1, "cannot install into plugins");
     assert_eq!(folder.files("plugins"), installed);

@@ -5,9 +5,15 @@ mod support;
 
 mod bad_files;
 mod conventions;
+mod default_folder;
 mod docs;
 mod fixtures;
 mod inspect;
 mod install;
 mod package;
 mod projects;
+mod publish;
+mod routes;
+mod runtimes;
+mod servers;
+mod stand_in;

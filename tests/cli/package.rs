@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use zip::{DateTime, ZipArchive};
 
 use crate::fixtures::{Folder, assert_contains, assert_refused, guest, schema};
-use crate::support::{Cli, Run, Workspace, each_cli, repository, tfwasm};
+use crate::support::{Cli, Run, Workspace, each_cli, repository, runtimes, tfwasm};
 
 each_cli!(a_zip_installs_from_a_mirror_and_applies);
 
@@ -54,7 +54,7 @@ fn a_release_has_the_files_that_a_registry_expects() {
     );
 
     let mut archive = ZipArchive::new(File::open(folder.path("dist").join(zip)).unwrap()).unwrap();
-    for name in ["LICENSE", "NOTICE.md"] {
+    for name in ["LICENSE", "NOTICE.md", "THIRD-PARTY"] {
         let packed = read_to_string(archive.by_name(name).unwrap()).unwrap();
         assert_eq!(packed, fs::read_to_string(repository().join(name)).unwrap());
     }
@@ -70,7 +70,10 @@ fn the_bytes_are_the_same_from_another_folder_zone_and_umask() {
     second.write("renamed.wasm", guest(&schema("demo"), "A"));
     let mut shell = Command::new("sh");
     shell.args(["-c", r#"umask 077; exec "$0" package renamed.wasm"#]);
-    shell.arg(tfwasm().get_program()).env("TZ", "XYZ-11");
+    shell
+        .arg(tfwasm().get_program())
+        .env("TZ", "XYZ-11")
+        .env("TFWASM_RUNTIMES", runtimes());
     Run::of(shell.current_dir(second.path(""))).ok();
 
     assert_eq!(first.files("dist"), second.files("dist"));

@@ -5,7 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::support::{Cli, Run, TFWASM_RANDOM, Workspace, each_cli, install, repository, tfwasm};
+use crate::support::{
+    Cli, Run, TFWASM_RANDOM, Workspace, each_cli, install, random_plugins, repository, runtimes,
+    tfwasm,
+};
 
 each_cli!(
     the_default_folder_and_the_printed_block_need_no_other_set_up,
@@ -72,18 +75,11 @@ fn install_never_changes_an_installed_version(cli: &Cli) {
         "a second install changed files"
     );
 
-    // Stands in for another build. A shell writes it, since a file that this process has open
-    // for writing while another test forks cannot be run.
-    let rebuilt = workspace.path().join("tfwasm");
-    let mut rebuild = Command::new("sh");
-    rebuild.args(["-c", r#"cp "$1" "$2" && echo rebuilt >> "$2""#, "sh"]);
-    Run::of(rebuild.arg(tfwasm().get_program()).arg(&rebuilt)).ok();
-    let run = Run::of(
-        Command::new(&rebuilt)
-            .args(["install", "--dir"])
-            .arg(&plugins),
-    )
-    .ok();
+    // With no runtime, tfwasm installs itself, which is another provider with the same guest.
+    let mut fallback = tfwasm();
+    fallback.env("TFWASM_RUNTIMES", workspace.path());
+    let run = Run::of(fallback.args(["install", "--dir"]).arg(&plugins)).ok();
+    assert!(run.text().contains("gets a copy of tfwasm"), "{run}");
     assert!(run.text().contains("init -upgrade"), "{run}");
     assert_eq!(entries(&versions).len(), 2);
     let both = snapshot(&versions);
@@ -99,9 +95,27 @@ fn install_never_changes_an_installed_version(cli: &Cli) {
     assert_eq!(workspace.apply().instances, state.instances);
 }
 
+#[test]
+fn the_random_provider_is_small_and_holds_no_folder_of_its_builder() {
+    let files = snapshot(random_plugins());
+    let size: usize = files.values().map(Vec::len).sum();
+    assert!(size <= 12_000_000, "it has {size} bytes");
+    let toolchain = Path::new(env!("CARGO")).ancestors().nth(2).unwrap();
+    for (path, contents) in &files {
+        let text = String::from_utf8_lossy(contents);
+        for folder in [repository(), toolchain, Path::new("/registry/src")] {
+            assert!(
+                !text.contains(&format!("{}/", folder.display())),
+                "{path:?} holds {folder:?}"
+            );
+        }
+    }
+}
+
 fn the_release_archive_applies_the_quickstart(cli: &Cli) {
     let scratch = tempfile::tempdir().unwrap();
     let mut release = Command::new(repository().join("scripts/release"));
+    release.env("TFWASM_RUNTIMES", runtimes());
     release.arg("--executable").arg(tfwasm().get_program());
     let archive = Run::of(release.arg("--out").arg(scratch.path()))
         .ok()
@@ -130,7 +144,8 @@ fn the_release_archive_applies_the_quickstart(cli: &Cli) {
     let plugins = workspace.path().join("plugins");
     let mut install = Command::new(unpacked.join("tfwasm"));
     install.env_clear().current_dir(workspace.path());
-    Run::of(install.args(["install", "--dir", "plugins"])).ok();
+    let run = Run::of(install.args(["install", "--dir", "plugins"])).ok();
+    assert!(!run.stderr.contains("a copy of tfwasm"), "{run}");
     drop(scratch);
 
     workspace.copy_config(&repository().join("examples/quickstart"));

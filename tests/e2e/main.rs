@@ -7,6 +7,7 @@ mod catalog;
 mod leaks;
 
 mod assignment;
+mod damage;
 mod examples;
 mod generate_at;
 mod install;
@@ -15,6 +16,7 @@ mod logs;
 mod lookups;
 mod migration;
 mod policies;
+mod release_1;
 mod secrets;
 mod seeds;
 mod signals;

@@ -5,7 +5,8 @@ use tfwasm_server::proto::tfplugin6::*;
 use tfwasm_value::{Type, Value, msgpack};
 use tonic::transport::Channel;
 
-use crate::plugin::{Identity, Plugin, command};
+use crate::plugin::{Plugin, command};
+use crate::support::Identity;
 
 pub type Arguments<'a> = &'a [(&'a str, Value)];
 

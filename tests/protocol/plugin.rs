@@ -6,9 +6,8 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
 use base64::Engine;
-use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD};
+use base64::prelude::BASE64_STANDARD_NO_PAD;
 use hyper_util::rt::TokioIo;
-use rcgen::{CertifiedKey, KeyPair};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::sign::SingleCertAndKey;
 use rustls::{ClientConfig, RootCertStore};
@@ -17,28 +16,7 @@ use tokio::net::{TcpStream, UnixStream};
 use tokio_rustls::TlsConnector;
 use tonic::transport::{Channel, Endpoint};
 
-use crate::support::{provider_executable, random_plugins};
-
-pub struct Identity(CertifiedKey<KeyPair>);
-
-impl Identity {
-    pub fn new() -> Self {
-        Self(rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap())
-    }
-
-    /// This certificate, in the hands of someone who lacks its key.
-    pub fn stolen(&self) -> Self {
-        Self(CertifiedKey {
-            cert: self.0.cert.clone(),
-            signing_key: KeyPair::generate().unwrap(),
-        })
-    }
-
-    pub fn pem(&self) -> String {
-        let body = BASE64_STANDARD.encode(self.0.cert.der());
-        format!("-----BEGIN CERTIFICATE-----\n{body}\n-----END CERTIFICATE-----\n")
-    }
-}
+use crate::support::{Identity, provider_executable, random_plugins};
 
 pub fn command() -> Command {
     let mut command = Command::new(provider_executable(random_plugins()));

@@ -7,8 +7,8 @@ use tfwasm_server::proto::plugin::grpc_controller_client::GrpcControllerClient;
 use tfwasm_server::proto::tfplugin6::get_metadata;
 use tfwasm_server::proto::tfplugin6::provider_client::ProviderClient;
 
-use crate::plugin::{Identity, Plugin, command};
-use crate::support::{Cli, each_cli};
+use crate::plugin::{Plugin, command};
+use crate::support::{Cli, Identity, each_cli};
 
 async fn is_served(plugin: &Plugin, identity: Option<&Identity>) -> bool {
     let response = ProviderClient::new(plugin.channel(identity))

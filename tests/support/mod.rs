@@ -15,6 +15,7 @@
 #![allow(dead_code, unused_imports, unused_macros)]
 
 mod guests;
+mod identity;
 mod plan;
 mod run;
 mod state;
@@ -22,11 +23,13 @@ mod tools;
 mod workspace;
 
 pub use guests::{test_guest, wat_guest};
+pub use identity::Identity;
 pub use plan::{Action, Change, Plan};
 pub use run::{Diagnostic, Run};
 pub use state::State;
 pub use tools::{
-    Cli, hashicorp_plugins, install, provider_executable, random_plugins, repository, tfwasm,
+    Cli, hashicorp_plugins, install, provider_executable, random_plugins, repository, runtimes,
+    tfwasm,
 };
 pub use workspace::Workspace;
 

@@ -6,6 +6,8 @@ use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, UNIX_EPOCH};
 use std::{env, fs};
 
+use tfwasm_sandbox::Platform;
+
 use super::{Run, TFWASM_RANDOM, Workspace};
 
 /// A Terraform or OpenTofu executable.
@@ -109,9 +111,27 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// The executable under test.
+/// The executable under test, with the runtimes that ship.
 pub fn tfwasm() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_tfwasm"))
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tfwasm"));
+    command.env("TFWASM_RUNTIMES", runtimes());
+    command
+}
+
+/// The folder that `scripts/runtimes` writes.
+pub fn runtimes() -> &'static Path {
+    static DIR: LazyLock<PathBuf> = LazyLock::new(|| {
+        let built = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("runtimes");
+        let dir = env::var_os("TFWASM_RUNTIMES").map_or(built, |named| repository().join(named));
+        let platform = Platform::native();
+        // Without it, tfwasm would fall back on itself, and the tests would pass on that.
+        assert!(
+            dir.join(format!("tfwasm-runtime-{platform}")).exists(),
+            "{dir:?} lacks a runtime: run scripts/runtimes {platform}"
+        );
+        dir
+    });
+    &DIR
 }
 
 /// Installs guests as one provider in `plugin_dir`; with none, the random guest.
@@ -126,8 +146,10 @@ pub fn install(guests: &[&Path], plugin_dir: &Path) -> Run {
 pub fn random_plugins() -> &'static Path {
     static DIR: OnceLock<PathBuf> = OnceLock::new();
     DIR.get_or_init(|| {
-        let built = fs::metadata(env!("CARGO_BIN_EXE_tfwasm")).and_then(|file| file.modified());
-        let built = built.unwrap().duration_since(UNIX_EPOCH).unwrap();
+        let runtime = runtimes().join(format!("tfwasm-runtime-{}", Platform::native()));
+        let built = [env!("CARGO_BIN_EXE_tfwasm").into(), runtime]
+            .map(|file| fs::metadata(file).unwrap().modified().unwrap());
+        let built = built[0].max(built[1]).duration_since(UNIX_EPOCH).unwrap();
         let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("plugins");
         let dir = cache.join(built.as_nanos().to_string());
         if !dir.exists() {

@@ -200,15 +200,15 @@ fn text_stays_text_in_junit_xml() {
                 .try_get_attribute(name)
                 .unwrap()
                 .unwrap()
-                .unescape_value()
+                .normalized_value(quick_xml::XmlVersion::Explicit1_0)
                 .unwrap()
         };
         match element.name().as_ref() {
-            b"testcase" => assert_eq!(
+            "testcase" => assert_eq!(
                 [attribute("classname"), attribute("name")],
                 ["a&b.hcl", r#"<"&\u{1}>"#]
             ),
-            b"failure" => {
+            "failure" => {
                 let text = reader.read_text(element.name()).unwrap();
                 assert_says(
                     &unescape(&text).unwrap(),
@@ -217,7 +217,7 @@ fn text_stays_text_in_junit_xml() {
             }
             _ => {}
         }
-        elements.push(String::from_utf8_lossy(element.name().as_ref()).into_owned());
+        elements.push(element.name().as_ref().to_owned());
     }
     assert_eq!(
         elements.join(" "),

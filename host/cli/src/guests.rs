@@ -60,6 +60,29 @@ impl GuestOptions {
     }
 }
 
+/// The arguments of a command that makes a provider to share.
+#[derive(Args)]
+pub struct GuestsOptions {
+    /// The guests. The first gives the provider its name [default: that of the project in this folder]
+    #[arg(value_name = "GUEST.wasm", value_hint = ValueHint::FilePath)]
+    guests: Vec<PathBuf>,
+
+    /// Use the built-in random guest
+    #[arg(long, conflicts_with = "guests")]
+    builtin: bool,
+}
+
+impl GuestsOptions {
+    pub fn load(&self, limits: &Limits) -> Result<Vec<Compiled>> {
+        match self.guests.as_slice() {
+            [] => Ok(vec![
+                Source::unnamed(self.builtin, Fallback::Builtin)?.load(limits)?,
+            ]),
+            paths => load_all(paths, limits),
+        }
+    }
+}
+
 /// What a command does when no guest is named and the current folder is no project.
 #[derive(Clone, Copy)]
 pub enum Fallback {

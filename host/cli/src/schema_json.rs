@@ -9,7 +9,7 @@ use tfwasm_lifecycle::provider_block;
 use tfwasm_value::printable;
 use tfwasm_value::schema::{self, GuestSchema, Kind, Nesting};
 
-use crate::address::Address;
+use tfwasm_package::Address;
 
 const MARKDOWN: &str = "markdown";
 

@@ -4,6 +4,10 @@ use std::fmt;
 
 use tfwasm_value::Path;
 
+/// The way out when a provider's own files are at fault.
+pub const REINSTALL: &str = "Install the provider again: run `tfwasm install`, if that is where it came \
+    from, and then `terraform init -upgrade`.";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     Error,

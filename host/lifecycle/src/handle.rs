@@ -5,7 +5,7 @@ use tfwasm_value::{Type, ValueError};
 
 use crate::diagnostic::{Failed, Outcome, Report};
 use crate::guest::{Answer, Fault, Request};
-use crate::{Cause, Diagnostic, Guest, Private, Provider, Reply, Seed};
+use crate::{Cause, Diagnostic, Guest, Private, Provider, REINSTALL, Reply, Seed};
 
 /// The operations on one type. Values that go in must conform to [`Handle::schema`].
 #[derive(Clone, Copy)]
@@ -80,7 +80,7 @@ impl Caller<'_> {
                     .to_owned()
             }
             Fault::Interrupted => "Run the command again.".to_owned(),
-            Fault::Unavailable(_) => "Install the provider again.".to_owned(),
+            Fault::Unavailable(_) => REINSTALL.to_owned(),
         };
         let summary = format!("Guest \"{guest}\" failed on {}", self.subject);
         let detail = format!("The guest {fault}. Nothing was changed.\n\n{way_out}");

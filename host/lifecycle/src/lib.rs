@@ -14,7 +14,7 @@ mod seed;
 mod settings;
 mod state;
 
-pub use diagnostic::{Cause, Diagnostic, Reply, Severity};
+pub use diagnostic::{Cause, Diagnostic, REINSTALL, Reply, Severity};
 pub use environment::{Environment, System};
 pub use guest::Guest;
 pub use handle::Handle;

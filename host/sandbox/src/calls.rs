@@ -2,103 +2,37 @@
 
 use tfwasm_lifecycle::guest::{Adopt, Answer, Fault, Request, Verdict};
 use tfwasm_lifecycle::{Cause, Diagnostic, Seed, Severity};
-use tfwasm_value::schema::{GuestSchema, Kind};
+use tfwasm_value::schema::Kind;
 use tfwasm_value::{Path, Step, printable};
-use wasmtime::component::{ComponentNamedList, Lift, Lower};
 
+use crate::Limits;
 use crate::bindings::exports::tfwasm::guest::{
     functions, importing, resources, spelling, upgrading,
 };
 use crate::bindings::tfwasm::guest::types as wit;
+use crate::instance::{Context, Export, Linked};
 use crate::nodes::{admit, decode, encode};
-use crate::runtime::{Export, Runtime, Terms};
-use crate::{Limits, LoadError};
 
-const DESCRIBE: Export = ("schema", "describe");
-const VALIDATE: Export = ("resources", "validate");
-const PLAN: Export = ("resources", "plan");
-const IMPORT: Export = ("importing", "import-state");
-const ADOPT: Export = ("importing", "adopt");
-const UPGRADE: Export = ("upgrading", "upgrade");
-const NORMALIZE: Export = ("spelling", "normalize");
-const CALL: Export = ("functions", "call");
+pub(crate) const VALIDATE: Export = ("resources", "validate");
+pub(crate) const PLAN: Export = ("resources", "plan");
+pub(crate) const IMPORT: Export = ("importing", "import-state");
+pub(crate) const ADOPT: Export = ("importing", "adopt");
+pub(crate) const UPGRADE: Export = ("upgrading", "upgrade");
+pub(crate) const NORMALIZE: Export = ("spelling", "normalize");
+pub(crate) const CALL: Export = ("functions", "call");
 
-const MAX_SCHEMA: usize = 8 << 20;
 const MAX_DIAGNOSTICS: usize = 20;
 const MAX_SUMMARY: usize = 300;
 const MAX_DETAIL: usize = 8000;
 const MAX_PATHS: usize = 1000;
 
-pub(crate) fn describe(runtime: &Runtime, terms: &Terms<'_>) -> Result<String, LoadError> {
-    require::<(), String>(runtime, terms, DESCRIBE, true)?;
-    let (document,): (String,) = runtime
-        .call(DESCRIBE, terms, ())
-        .map_err(LoadError::Describe)?;
-    if document.len() > MAX_SCHEMA {
-        return Err(LoadError::Refused(format!(
-            "its schema is larger than {} MiB",
-            MAX_SCHEMA >> 20
-        )));
-    }
-    Ok(document)
-}
-
-/// Finds at load what would otherwise fail in the middle of someone's apply.
-pub(crate) fn check_exports(
-    runtime: &Runtime,
-    terms: &Terms<'_>,
-    schema: &GuestSchema,
-) -> Result<(), LoadError> {
-    let managed = || schema.resources.values();
-    let validates = schema.all_types().any(|t| t.validate);
-    let imports = managed().any(|t| t.import.is_some());
-    let adopts = managed().any(|t| t.import.as_ref().is_some_and(|import| import.adopt));
-    let upgrades = managed().any(|t| t.version > 0 || !t.moves_from.is_empty());
-    let normalizes = managed().any(|t| t.block.any(&|a| a.normalize));
-    let calls = schema
-        .functions
-        .values()
-        .any(|function| function.data_source.is_none());
-    require::<(resources::ValidateRequest,), wit::Answer>(runtime, terms, VALIDATE, validates)?;
-    require::<(resources::PlanRequest,), wit::Answer>(
-        runtime,
-        terms,
-        PLAN,
-        schema.all_types().next().is_some(),
-    )?;
-    require::<(importing::ImportRequest,), wit::Answer>(runtime, terms, IMPORT, imports)?;
-    require::<(importing::AdoptRequest,), importing::Verdict>(runtime, terms, ADOPT, adopts)?;
-    require::<(upgrading::UpgradeRequest,), wit::Answer>(runtime, terms, UPGRADE, upgrades)?;
-    require::<(spelling::NormalizeRequest,), wit::Answer>(runtime, terms, NORMALIZE, normalizes)?;
-    require::<(functions::CallRequest,), wit::Answer>(runtime, terms, CALL, calls)
-}
-
-fn require<P: ComponentNamedList + Lower, R: Lift>(
-    runtime: &Runtime,
-    terms: &Terms<'_>,
-    export: Export,
-    needed: bool,
-) -> Result<(), LoadError> {
-    if needed
-        && !runtime
-            .offers::<P, (R,)>(export, terms)
-            .map_err(LoadError::Describe)?
-    {
-        return Err(LoadError::Export(format!(
-            "`{}` in `tfwasm:guest/{}`",
-            export.1, export.0
-        )));
-    }
-    Ok(())
-}
-
 pub(crate) fn ask(
-    runtime: &Runtime,
-    terms: Terms<'_>,
+    linked: &Linked,
+    context: Context<'_>,
     request: &Request<'_>,
 ) -> Result<Answer, Fault> {
-    let limits = terms.limits;
-    let seeded = |seed| Terms { seed, ..terms };
+    let limits = context.limits;
+    let seeded = |seed| Context { seed, ..context };
     let extras = Vec::new();
     let (answer,): (wit::Answer,) = match *request {
         Request::Validate {
@@ -114,7 +48,7 @@ pub(crate) fn ask(
                 known: config.is_known(),
                 extras,
             };
-            runtime.call(VALIDATE, &seeded(None), (request,))
+            linked.call(VALIDATE, &seeded(None), (request,))
         }
         Request::Plan(ref plan) => {
             admit(plan.config, limits)?;
@@ -130,7 +64,7 @@ pub(crate) fn ask(
                 replace: plan.replace.iter().map(wit_path).collect(),
                 extras,
             };
-            runtime.call(PLAN, &seeded(plan.seed), (request,))
+            linked.call(PLAN, &seeded(plan.seed), (request,))
         }
         Request::Import {
             type_name,
@@ -143,7 +77,7 @@ pub(crate) fn ask(
                 seed: wit_seed(seed),
                 extras,
             };
-            runtime.call(IMPORT, &seeded(Some(seed)), (request,))
+            linked.call(IMPORT, &seeded(Some(seed)), (request,))
         }
         Request::Upgrade {
             type_name,
@@ -160,7 +94,7 @@ pub(crate) fn ask(
                 seed: wit_seed(seed),
                 extras,
             };
-            runtime.call(UPGRADE, &seeded(Some(seed)), (request,))
+            linked.call(UPGRADE, &seeded(Some(seed)), (request,))
         }
         Request::Normalize {
             type_name,
@@ -173,7 +107,7 @@ pub(crate) fn ask(
                 values: encode(values),
                 extras,
             };
-            runtime.call(NORMALIZE, &seeded(None), (request,))
+            linked.call(NORMALIZE, &seeded(None), (request,))
         }
         Request::Call {
             name,
@@ -187,7 +121,7 @@ pub(crate) fn ask(
                 seed: seed.map(wit_seed),
                 extras,
             };
-            runtime.call(CALL, &seeded(seed), (request,))
+            linked.call(CALL, &seeded(seed), (request,))
         }
     }?;
 
@@ -216,8 +150,8 @@ pub(crate) fn ask(
 }
 
 pub(crate) fn adopt(
-    runtime: &Runtime,
-    terms: &Terms<'_>,
+    linked: &Linked,
+    context: &Context<'_>,
     request: &Adopt<'_>,
 ) -> Result<Verdict, Fault> {
     let request = importing::AdoptRequest {
@@ -227,11 +161,11 @@ pub(crate) fn adopt(
         known: request.known,
         extras: Vec::new(),
     };
-    Ok(match runtime.call(ADOPT, terms, (request,))? {
-        (importing::Verdict::Fits(restated),) => Verdict::Fits(decode(restated, terms.limits)?),
+    Ok(match linked.call(ADOPT, context, (request,))? {
+        (importing::Verdict::Fits(restated),) => Verdict::Fits(decode(restated, context.limits)?),
         (importing::Verdict::Breaks(rule),) => Verdict::Breaks(text(&rule, MAX_DETAIL)),
         (importing::Verdict::Undecided,) => Verdict::Undecided,
-        (importing::Verdict::Failed(all),) => Verdict::Failed(diagnostics(all, terms.limits)),
+        (importing::Verdict::Failed(all),) => Verdict::Failed(diagnostics(all, context.limits)),
     })
 }
 

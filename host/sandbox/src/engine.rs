@@ -32,30 +32,42 @@ pub(crate) fn slots() -> u32 {
     *SLOTS
 }
 
+/// An engine that runs code on this machine.
 pub(crate) fn engine(limits: &Limits, layout: Layout) -> wasmtime::Result<Engine> {
+    let mut config = config(env!("TFWASM_TARGET"), layout)?;
+    config
+        .max_wasm_stack(limits.stack as usize)
+        .async_stack_size(limits.stack as usize * 2)
+        .wasm_backtrace_max_frames(None);
+    if layout == Layout::Wide {
+        config.allocation_strategy(pool(limits));
+    }
+    Engine::new(&config)
+}
+
+/// The settings on which the compiler and the running engine must agree.
+pub(crate) fn config(target: &str, layout: Layout) -> wasmtime::Result<Config> {
     let mut config = Config::new();
     // Naming the target turns off detection of this CPU, so a package runs on any other.
-    config.target(env!("TFWASM_TARGET"))?;
+    config.target(target)?;
     config
         .consume_fuel(true)
         .operator_cost(costs())
         .epoch_interruption(true)
-        .cranelift_nan_canonicalization(true)
         .relaxed_simd_deterministic(true)
         .wasm_memory64(false)
-        .max_wasm_stack(limits.stack as usize)
-        .async_stack_size(limits.stack as usize * 2)
-        .wasm_backtrace_max_frames(None)
         .wasm_backtrace_details(WasmBacktraceDetails::Disable)
-        .generate_address_map(false);
-    match layout {
-        Layout::Wide => config.allocation_strategy(pool(limits)),
-        Layout::Narrow => config
+        .generate_address_map(false)
+        // These serve native debuggers and profilers only. Windows insists on the second.
+        .debug_symbols(false)
+        .native_unwind_info(target.contains("windows"));
+    if layout == Layout::Narrow {
+        config
             .memory_reservation(0)
             .memory_reservation_for_growth(8 << 20)
-            .memory_guard_size(64 << 10),
-    };
-    Engine::new(&config)
+            .memory_guard_size(64 << 10);
+    }
+    Ok(config)
 }
 
 /// These leave compiled code for the runtime, which takes far longer than an instruction.

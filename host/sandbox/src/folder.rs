@@ -8,22 +8,21 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tfwasm_lifecycle::guest::Fault;
 use tfwasm_value::schema::GuestSchema;
-use wasmtime::component::Component;
+use wasmtime::error::Context;
 
+#[cfg(feature = "compile")]
+pub use crate::compile::{files, files_for};
 use crate::engine::{Layout, engine};
-use crate::runtime::Runtime;
-use crate::{Compiled, Limits, LoadError, Sandboxed};
+use crate::instance::Linked;
+use crate::{Limits, Sandboxed};
 
 pub const INDEX: &str = "guests.json";
 
-/// A larger guest takes too long to compile a second time for the rare limited address space.
-const MAX_NARROW_WASM: usize = 2 << 20;
-
 #[derive(Serialize, Deserialize)]
-struct Entry {
-    sha256: String,
-    limits: Limits,
-    schema: String,
+pub(crate) struct Entry {
+    pub sha256: String,
+    pub limits: Limits,
+    pub schema: String,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -33,42 +32,22 @@ pub struct ReadError {
     problem: String,
 }
 
-fn code_file(name: &str, layout: Layout) -> String {
+pub(crate) fn code_file(name: &str, layout: Layout) -> String {
     match layout {
         Layout::Wide => format!("{name}.cwasm"),
         Layout::Narrow => format!("{name}.narrow.cwasm"),
     }
 }
 
-/// The names and contents of the files that go beside the executable. Equal guests and limits
-/// give equal bytes. A guest's name was checked with its schema, so it is safe in a file name.
-pub fn files(guests: &[Compiled]) -> Result<Vec<(String, Vec<u8>)>, LoadError> {
-    let refused = |error| LoadError::refused(&error);
-    let mut guests: Vec<&Compiled> = guests.iter().collect();
-    guests.sort_by_key(|compiled| &compiled.schema().name);
-    let (mut files, mut index) = (Vec::new(), Vec::new());
-    for compiled in guests {
-        let (name, limits) = (&compiled.schema().name, compiled.guest.limits());
-        files.push((
-            code_file(name, compiled.layout),
-            compiled.component.serialize().map_err(refused)?,
-        ));
-        if compiled.layout == Layout::Wide && compiled.wasm.len() <= MAX_NARROW_WASM {
-            let code = engine(limits, Layout::Narrow)
-                .and_then(|engine| engine.precompile_component(&compiled.wasm));
-            files.push((code_file(name, Layout::Narrow), code.map_err(refused)?));
-        }
-        index.push(Entry {
-            sha256: compiled.survey.sha256.clone(),
-            limits: limits.clone(),
-            schema: compiled.document.clone(),
-        });
-    }
-    files.push((
-        INDEX.to_owned(),
-        serde_json::json!(index).to_string().into_bytes(),
-    ));
-    Ok(files)
+/// A file of code ends in its CRC-32, since damaged code would run as it is.
+#[cfg(feature = "compile")]
+pub(crate) fn with_checksum(code: &[u8]) -> Vec<u8> {
+    [code, &crc32fast::hash(code).to_le_bytes()].concat()
+}
+
+fn checked(file: &[u8]) -> Option<&[u8]> {
+    let (code, checksum) = file.split_last_chunk()?;
+    (!code.is_empty() && crc32fast::hash(code).to_le_bytes() == *checksum).then_some(code)
 }
 
 /// The guests that lie beside the running executable. No other folder is ever read, since
@@ -104,7 +83,10 @@ impl Installed {
             Ok(Sandboxed::new(
                 schema,
                 entry.limits,
-                Box::new(move || load(&folder, &name, &limits)),
+                Box::new(move || {
+                    load(&folder, &name, &limits)
+                        .map_err(|error| Fault::Unavailable(format!("{error:#}")))
+                }),
             ))
         });
         guests.collect()
@@ -118,16 +100,23 @@ fn unreadable(folder: &Path, error: &dyn Error) -> ReadError {
     }
 }
 
-fn load(folder: &Path, name: &str, limits: &Limits) -> Result<Runtime, Fault> {
-    let attempt = |layout| {
-        let engine = engine(limits, layout).map_err(|error| {
-            error.context("cannot reserve address space; if `ulimit -v` is set, lift it")
-        })?;
-        // SAFETY: `files` wrote this, and the lock file's checksum covers it with the executable.
-        let component =
-            unsafe { Component::deserialize_file(&engine, folder.join(code_file(name, layout))) }?;
-        Runtime::new(&component)
+fn load(folder: &Path, name: &str, limits: &Limits) -> wasmtime::Result<Linked> {
+    let path = |layout| folder.join(code_file(name, layout));
+    let (engine, path) = match engine(limits, Layout::Wide) {
+        Ok(wide) => (wide, path(Layout::Wide)),
+        Err(_) if path(Layout::Narrow).exists() => {
+            (engine(limits, Layout::Narrow)?, path(Layout::Narrow))
+        }
+        Err(error) => {
+            return Err(
+                error.context("cannot reserve address space; if `ulimit -v` is set, lift it")
+            );
+        }
     };
-    let loaded = attempt(Layout::Wide).or_else(|wide| attempt(Layout::Narrow).map_err(|_| wide));
-    loaded.map_err(|error| Fault::Unavailable(format!("{error:#}")))
+    // Read and not mapped, since an `init` rewrites the files of a shared plugin cache in place.
+    let file = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+    let code =
+        checked(&file).with_context(|| format!("{} is truncated or damaged", path.display()))?;
+    // SAFETY: `files_for` wrote this, and the lock file's checksum covers it with the executable.
+    unsafe { Linked::new(&engine, code) }
 }

@@ -1,81 +1,24 @@
 //! A guest in its sandbox.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use tfwasm_lifecycle::Guest;
 use tfwasm_lifecycle::guest::{Adopt, Answer, Fault, Request, Verdict};
 use tfwasm_value::schema::GuestSchema;
-use wasmtime::component::Component;
 
-use crate::engine::{Layout, engine};
-use crate::runtime::{Runtime, Terms};
-use crate::{Limits, LoadError, Survey, Usage, calls};
+use crate::instance::{Context, Linked};
+use crate::{Limits, Usage, calls};
 
-type Loader = Box<dyn FnOnce() -> Result<Runtime, Fault> + Send>;
+type Loader = Box<dyn FnOnce() -> Result<Linked, Fault> + Send>;
 
 pub struct Sandboxed {
     schema: GuestSchema,
     limits: Limits,
     /// Loaded by the first call, since many starts of a provider only ask for its schema.
-    runtime: LazyLock<Result<Runtime, Fault>, Loader>,
+    linked: LazyLock<Result<Linked, Fault>, Loader>,
     interrupted: AtomicBool,
     usage: Mutex<Usage>,
-}
-
-/// A `.wasm` file that has been checked and compiled, and has described itself.
-pub struct Compiled {
-    pub guest: Arc<Sandboxed>,
-    pub survey: Survey,
-    /// The schema, as the guest wrote it.
-    pub document: String,
-    pub(crate) wasm: Vec<u8>,
-    pub(crate) component: Component,
-    pub(crate) layout: Layout,
-}
-
-impl Compiled {
-    /// Takes seconds for a guest that carries an interpreter.
-    pub fn new(wasm: &[u8], limits: &Limits) -> Result<Self, LoadError> {
-        limits.check()?;
-        let survey = Survey::of(wasm)?;
-        let refused = |error| LoadError::refused(&error);
-        let (engine, layout) = match engine(limits, Layout::Wide) {
-            Ok(wide) => (wide, Layout::Wide),
-            Err(_) => (
-                engine(limits, Layout::Narrow).map_err(refused)?,
-                Layout::Narrow,
-            ),
-        };
-        let component = Component::from_binary(&engine, wasm).map_err(refused)?;
-        let runtime = Runtime::new(&component).map_err(refused)?;
-        let terms = Terms {
-            name: "being loaded",
-            limits,
-            seed: None,
-            owner: None,
-        };
-        let document = calls::describe(&runtime, &terms)?;
-        let schema = GuestSchema::parse(&document)?;
-        calls::check_exports(&runtime, &terms, &schema)?;
-        let guest = Arc::new(Sandboxed::new(
-            schema,
-            limits.clone(),
-            Box::new(|| Ok(runtime)),
-        ));
-        Ok(Self {
-            guest,
-            survey,
-            document,
-            wasm: wasm.to_vec(),
-            component,
-            layout,
-        })
-    }
-
-    pub fn schema(&self) -> &GuestSchema {
-        &self.guest.schema
-    }
 }
 
 impl Sandboxed {
@@ -83,7 +26,7 @@ impl Sandboxed {
         Self {
             schema,
             limits,
-            runtime: LazyLock::new(loader),
+            linked: LazyLock::new(loader),
             interrupted: AtomicBool::new(false),
             usage: Mutex::default(),
         }
@@ -110,12 +53,12 @@ impl Sandboxed {
         self.interrupted.load(Ordering::SeqCst)
     }
 
-    fn runtime(&self) -> Result<&Runtime, Fault> {
-        self.runtime.as_ref().map_err(Fault::clone)
+    fn linked(&self) -> Result<&Linked, Fault> {
+        self.linked.as_ref().map_err(Fault::clone)
     }
 
-    fn terms(&self) -> Terms<'_> {
-        Terms {
+    fn context(&self) -> Context<'_> {
+        Context {
             name: &self.schema.name,
             limits: &self.limits,
             seed: None,
@@ -130,17 +73,17 @@ impl Guest for Sandboxed {
     }
 
     fn ask(&self, request: &Request<'_>) -> Result<Answer, Fault> {
-        calls::ask(self.runtime()?, self.terms(), request)
+        calls::ask(self.linked()?, self.context(), request)
     }
 
     fn adopt(&self, request: &Adopt<'_>) -> Result<Verdict, Fault> {
-        calls::adopt(self.runtime()?, &self.terms(), request)
+        calls::adopt(self.linked()?, &self.context(), request)
     }
 
     fn interrupt(&self) {
         self.interrupted.store(true, Ordering::SeqCst);
-        if let Some(Ok(runtime)) = LazyLock::get(&self.runtime) {
-            runtime.component().engine().increment_epoch();
+        if let Some(Ok(linked)) = LazyLock::get(&self.linked) {
+            linked.component().engine().increment_epoch();
         }
     }
 }

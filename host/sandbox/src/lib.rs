@@ -1,20 +1,26 @@
 //! Loads and calls WebAssembly guests under limits. The only crate that sees wasmtime.
+//!
+//! All that needs a compiler is in `compile`, behind the feature of that name.
 
 mod calls;
+#[cfg(feature = "compile")]
+mod compile;
 mod engine;
 pub mod folder;
 mod guest;
+mod instance;
 mod limits;
 mod meter;
 mod nodes;
-mod runtime;
-mod survey;
+mod platform;
 mod wasi;
 
-pub use guest::{Compiled, Sandboxed};
+#[cfg(feature = "compile")]
+pub use compile::{Compiled, LoadError, Survey};
+pub use guest::Sandboxed;
 pub use limits::{Limits, LimitsError};
 pub use meter::Usage;
-pub use survey::{LoadError, Survey};
+pub use platform::Platform;
 
 mod bindings {
     wasmtime::component::bindgen!({ path: "../../wit", world: "guest" });

@@ -3,28 +3,49 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use tfwasm_lifecycle::{Diagnostic, Handle, Provider, Reply, provider_block};
+use tfwasm_lifecycle::{Diagnostic, Handle, Provider, REINSTALL, Reply, provider_block};
 use tfwasm_value::schema::Kind;
 use tfwasm_value::{Type, Value, quoted};
 use tonic::Status;
 
+use crate::LoadError;
 use crate::proto::tfplugin6::{self as proto, DynamicValue};
-use crate::validated::{LastValid, Validation};
 use crate::wire::{self, decode};
 
 type Attempt<T> = Result<Reply<T>, Diagnostic>;
 
 pub(crate) struct Service {
-    pub provider: Arc<Provider>,
-    last_valid: LastValid,
+    pub provider: Result<Arc<Provider>, Diagnostic>,
 }
 
 impl Service {
-    pub fn new(provider: Provider) -> Self {
-        Self {
-            provider: Arc::new(provider),
-            last_valid: LastValid::default(),
-        }
+    pub fn new(loaded: Result<Provider, LoadError>) -> Self {
+        let provider = loaded.map(Arc::new).map_err(|error| {
+            Diagnostic::error(
+                "The provider's files are missing or damaged",
+                format!("It {error}. Nothing was changed.\n\n{REINSTALL}"),
+            )
+        });
+        Self { provider }
+    }
+
+    /// Answers on the gRPC thread, for work that calls no guest.
+    pub fn at_once<T: Default>(
+        &self,
+        work: impl FnOnce(&Provider) -> Attempt<T>,
+    ) -> (T, Vec<proto::Diagnostic>) {
+        let provider = self.provider.as_deref().map_err(Diagnostic::clone);
+        wire::split(provider.and_then(work).unwrap_or_else(Reply::from))
+    }
+
+    /// Answers from the schemas.
+    pub fn describe<T: Default>(&self, work: fn(&Provider) -> T) -> (T, Vec<proto::Diagnostic>) {
+        self.at_once(|provider| {
+            Ok(Reply {
+                value: Some(work(provider)),
+                diagnostics: Vec::new(),
+            })
+        })
     }
 
     /// Runs work off the gRPC thread. The log gets names and times, never values.
@@ -37,7 +58,8 @@ impl Service {
         let provider = self.provider.clone();
         let task = tokio::task::spawn_blocking(move || {
             let start = Instant::now();
-            let reply = work(&provider, &name).unwrap_or_else(Reply::from);
+            let attempt = provider.and_then(|provider| work(&provider, &name));
+            let reply = attempt.unwrap_or_else(Reply::from);
             let outcome = if reply.value.is_some() {
                 "done"
             } else {
@@ -76,22 +98,10 @@ impl Service {
         config: Option<DynamicValue>,
         write_only_allowed: bool,
     ) -> Result<Vec<proto::Diagnostic>, Status> {
-        let validation = Validation {
-            kind,
-            type_name,
-            config: config.unwrap_or_default(),
-            write_only_allowed,
-        };
-        if self.last_valid.is(&validation) {
-            return Ok(Vec::new());
-        }
-        let copy = validation.small_copy();
-        let done = self.on_type("validate", kind, validation.type_name, move |handle, ty| {
-            Ok(handle.validate(&decode(Some(validation.config), ty)?, write_only_allowed))
+        let done = self.on_type("validate", kind, type_name, move |handle, ty| {
+            Ok(handle.validate(&decode(config, ty)?, write_only_allowed))
         });
-        let ((), diagnostics) = done.await?;
-        self.last_valid.set(copy.filter(|_| diagnostics.is_empty()));
-        Ok(diagnostics)
+        Ok(done.await?.1)
     }
 
     pub async fn evaluate(
@@ -111,7 +121,7 @@ impl Service {
         config: Option<DynamicValue>,
         action: fn(&Provider, &Value) -> Reply<()>,
     ) -> Vec<proto::Diagnostic> {
-        let config = decode(config, &provider_block().ty());
-        wire::split(config.map_or_else(Reply::from, |config| action(&self.provider, &config))).1
+        self.at_once(|provider| Ok(action(provider, &decode(config, &provider_block().ty())?)))
+            .1
     }
 }

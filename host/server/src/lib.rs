@@ -7,7 +7,6 @@ mod schema;
 mod service;
 mod tls;
 mod transport;
-mod validated;
 mod wire;
 
 use std::env;
@@ -36,7 +35,7 @@ pub mod proto {
 pub const COOKIE_NAME: &str = "TF_PLUGIN_MAGIC_COOKIE";
 pub const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
 
-/// What Terraform itself accepts.
+/// What terraform-plugin-go accepts, so that no value of another provider is too large here.
 const MAX_MESSAGE: usize = 256 << 20;
 
 /// More than a guest is allowed by default, so that a call need not switch stacks.
@@ -65,7 +64,7 @@ pub fn started_by_terraform() -> bool {
 pub type LoadError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Serves until Terraform says to stop, or is gone. `load` runs on another thread, while
-/// Terraform is busy connecting.
+/// Terraform is busy connecting. If it fails, its error answers each request.
 pub fn serve(
     load: impl FnOnce() -> Result<Provider, LoadError> + Send + 'static,
 ) -> Result<(), ServeError> {
@@ -103,11 +102,8 @@ async fn run(
     let address = listener.address()?;
     writeln!(io::stdout(), "1|6|{address}|grpc|{certificate}")?;
     let connections = listener.connections(tls.map(|tls| tls.acceptor));
-    let provider = loading
-        .await
-        .map_err(io::Error::other)?
-        .map_err(ServeError::Load)?;
-    for guest in provider.schemas() {
+    let provider = loading.await.map_err(io::Error::other)?;
+    for guest in provider.iter().flat_map(Provider::schemas) {
         log::info!("serving {} {} at {address}", guest.name, guest.version);
     }
 

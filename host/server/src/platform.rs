@@ -1,4 +1,4 @@
-//! All that is specific to Unix: domain sockets, signals, the parent process and file modes.
+//! All that differs between Unix and Windows: domain sockets, signals, the parent process and file modes.
 
 pub use imp::make_executable;
 pub(crate) use imp::{LocalSocket, abandoned};
@@ -88,12 +88,16 @@ mod imp {
     }
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 mod imp {
-    use std::io;
     use std::path::Path;
+    use std::{future, io, process, thread};
 
     use tokio::net::TcpStream;
+    use tokio::signal::windows::{ctrl_break, ctrl_c};
+    use tokio::sync::oneshot;
+    use winsafe::guard::CloseHandleGuard;
+    use winsafe::{HPROCESS, HPROCESSLIST, co};
 
     /// go-plugin uses loopback TCP here.
     pub enum LocalSocket {}
@@ -117,11 +121,30 @@ mod imp {
         Ok(())
     }
 
-    /// Ignores Ctrl-C, and never resolves: there is no watch on the parent here.
+    /// Resolves once Terraform is gone. Ctrl-C reaches every process of the console, and is
+    /// ignored: Terraform needs us to finish what is under way, and stops us itself.
     pub fn abandoned() -> io::Result<impl Future<Output = ()>> {
-        Ok(async {
-            while tokio::signal::ctrl_c().await.is_ok() {}
-            std::future::pending().await
+        let ignored = (ctrl_c()?, ctrl_break()?);
+        let (gone, is_gone) = oneshot::channel();
+        // Listing the processes takes some milliseconds, which the handshake need not wait for.
+        thread::Builder::new().spawn(move || {
+            if parent().is_some_and(|parent| parent.WaitForSingleObject(None).is_ok()) {
+                let _ = gone.send(());
+            }
+        })?;
+        Ok(async move {
+            let _ignored = ignored;
+            if is_gone.await.is_err() {
+                log::warn!("cannot watch the parent process, so this one may outlive it");
+                future::pending().await
+            }
         })
+    }
+
+    fn parent() -> Option<CloseHandleGuard<HPROCESS>> {
+        let mut all = HPROCESSLIST::CreateToolhelp32Snapshot(co::TH32CS::SNAPPROCESS, None).ok()?;
+        let mut processes = all.iter_processes().map_while(Result::ok);
+        let own = processes.find(|entry| entry.th32ProcessID == process::id())?;
+        HPROCESS::OpenProcess(co::PROCESS::SYNCHRONIZE, false, own.th32ParentProcessID).ok()
     }
 }

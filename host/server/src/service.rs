@@ -18,14 +18,22 @@ impl provider_server::Provider for Service {
         &self,
         _: Request<get_metadata::Request>,
     ) -> Answer<get_metadata::Response> {
-        Ok(Response::new(schema::metadata(&self.provider)))
+        let (metadata, diagnostics) = self.describe(schema::metadata);
+        Ok(Response::new(get_metadata::Response {
+            diagnostics,
+            ..metadata
+        }))
     }
 
     async fn get_provider_schema(
         &self,
         _: Request<get_provider_schema::Request>,
     ) -> Answer<get_provider_schema::Response> {
-        Ok(Response::new(schema::provider(&self.provider)))
+        let (schema, diagnostics) = self.describe(schema::provider);
+        Ok(Response::new(get_provider_schema::Response {
+            diagnostics,
+            ..schema
+        }))
     }
 
     async fn get_resource_identity_schemas(
@@ -39,9 +47,10 @@ impl provider_server::Provider for Service {
         &self,
         _: Request<get_functions::Request>,
     ) -> Answer<get_functions::Response> {
+        let (functions, diagnostics) = self.describe(schema::functions);
         Ok(Response::new(get_functions::Response {
-            functions: schema::functions(&self.provider),
-            diagnostics: Vec::new(),
+            functions,
+            diagnostics,
         }))
     }
 
@@ -68,7 +77,7 @@ impl provider_server::Provider for Service {
         _: Request<stop_provider::Request>,
     ) -> Answer<stop_provider::Response> {
         log::info!("interrupting guests");
-        self.provider.stop();
+        self.provider.iter().for_each(|provider| provider.stop());
         Ok(Response::new(Default::default()))
     }
 

@@ -1,6 +1,7 @@
 //! Where the provider listens: a Unix socket, or else loopback TCP.
 
 use std::net::Ipv4Addr;
+use std::time::Duration;
 use std::{env, io};
 
 use tokio::io::{AsyncRead, AsyncWrite};
@@ -11,6 +12,9 @@ use tokio_stream::wrappers::ReceiverStream;
 use tonic::transport::server::Connected;
 
 use crate::platform::LocalSocket;
+
+/// With no file descriptors left, `accept` fails at once until one is closed.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 pub(crate) trait Duplex: AsyncRead + AsyncWrite + Send + Unpin {}
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Duplex for T {}
@@ -75,7 +79,15 @@ impl Listener {
         let (sender, receiver) = mpsc::channel(1);
         tokio::spawn(async move {
             loop {
-                let (accepted, tls, sender) = (self.accept().await, tls.clone(), sender.clone());
+                let accepted = match self.accept().await {
+                    Ok(accepted) => accepted,
+                    Err(error) => {
+                        log::warn!("cannot accept a connection: {error}");
+                        tokio::time::sleep(ACCEPT_PAUSE).await;
+                        continue;
+                    }
+                };
+                let (tls, sender) = (tls.clone(), sender.clone());
                 tokio::spawn(async move {
                     match secure(accepted, tls).await {
                         Ok(connection) => drop(sender.send(Ok(connection)).await),
@@ -88,12 +100,9 @@ impl Listener {
     }
 }
 
-async fn secure(
-    accepted: io::Result<Connection>,
-    tls: Option<TlsAcceptor>,
-) -> io::Result<Connection> {
+async fn secure(accepted: Connection, tls: Option<TlsAcceptor>) -> io::Result<Connection> {
     match tls {
-        Some(tls) => Ok(Box::new(tls.accept(accepted?).await?)),
-        None => accepted,
+        Some(tls) => Ok(Box::new(tls.accept(accepted).await?)),
+        None => Ok(accepted),
     }
 }

@@ -11,7 +11,7 @@ use crate::{Report, TestResult};
 
 impl Report {
     pub fn write_junit(&self, mut out: impl Write) -> io::Result<()> {
-        let mut xml = Writer::new_with_indent(&mut out, b' ', 2);
+        let mut xml = Writer::new_with_indent(&mut out, ' ', 2);
         xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
         let (tests, failures) = (self.tests.len().to_string(), self.failed().to_string());
         let time = seconds(self.tests.iter().map(|test| test.duration).sum());

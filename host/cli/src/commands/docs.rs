@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::{Args, ValueHint};
 
-use crate::address::Address;
 use crate::guests::{Fallback, GuestOptions, LimitOptions};
-use crate::{docs, files, output};
+use crate::{docs, output};
+use tfwasm_package::{Address, files};
 
 /// Write a guest's reference pages in the Terraform Registry's layout
 #[derive(Args)]

@@ -1,16 +1,16 @@
 //! `tfwasm install`: writes a provider where Terraform and OpenTofu look for one.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{Args, ValueHint};
-use semver::Version;
+use tfwasm_package::install::{self, Installed, Wanted};
+use tfwasm_package::{Address, Bundle, cli_config};
+use tfwasm_sandbox::Compiled;
 
-use crate::address::Address;
-use crate::bundle::{Bundle, platform};
-use crate::guests::{self, LimitOptions};
-use crate::output;
+use crate::docs::hcl;
+use crate::provider::{self, Identity, ProviderOptions};
+use crate::{guests, output, progress};
 
 /// Install guests as a provider; with none named, the built-in random guest
 #[derive(Args)]
@@ -19,52 +19,102 @@ pub struct Install {
     #[arg(value_name = "GUEST.wasm", value_hint = ValueHint::FilePath)]
     guests: Vec<PathBuf>,
 
-    /// The folder for `init -plugin-dir` [default: ~/.terraform.d/plugins]
+    /// The folder for `init -plugin-dir` [default: where Terraform and OpenTofu look with no set-up]
     #[arg(long, value_hint = ValueHint::DirPath)]
     dir: Option<PathBuf>,
 
-    /// The provider's address [default: terraform.local/tfwasm/NAME]
-    #[arg(long, value_name = "HOST/NAMESPACE/NAME")]
-    source: Option<Address>,
-
     #[command(flatten)]
-    limits: LimitOptions,
+    provider: ProviderOptions,
 }
 
 impl Install {
     pub fn run(self) -> Result<()> {
-        let limits = self.limits.limits()?;
+        let runtime = provider::runtimes(&[])?.remove(0);
+        let limits = self.provider.limits.limits()?;
         let guests = match self.guests.as_slice() {
             [] => vec![guests::random(&limits)?],
             paths => guests::load_all(paths, &limits)?,
         };
-        let bundle = Bundle::new(&guests, self.source)?;
-        let root = self.dir.clone().map_or_else(default_dir, Ok)?;
-        let outcome = install(&bundle, &root)
-            .with_context(|| format!("cannot install into {}", root.display()))?;
+        let Identity { addresses, version } = self.provider.identity(&guests)?;
+        let bundle = progress::step("Preparing the provider", || Bundle::new(&guests, runtime))?;
+        let root =
+            (self.dir.clone()).map_or_else(|| cli_config::default_plugin_dir(&addresses[0]), Ok)?;
+        let wanted = match self.provider.version {
+            Some(_) => Wanted::Exactly(version),
+            None => Wanted::AtLeast(version),
+        };
+        let installed = install::install(&bundle, &root, &addresses, &wanted)?;
+        let identity = Identity {
+            addresses,
+            version: installed.version.clone(),
+        };
 
-        let (address, place) = (&bundle.address, root.display());
+        output::note(self.outcome(&identity, &installed, &root));
+        let name = &guests[0].schema().name;
+        if self.provider.stand_in.is_some() {
+            self.explain_stand_in(&identity, &root)?;
+        } else {
+            output::print(
+                identity.addresses[0].required_providers(name, self.provider.version.as_ref()),
+            )?;
+        }
+        if self.dir.is_none() {
+            warn_if_hidden(&root, &identity.addresses);
+        }
+        self.hint_at_other_names(&guests, name);
+        Ok(())
+    }
+
+    fn outcome(&self, identity: &Identity, installed: &Installed, root: &Path) -> String {
+        let place = root.display();
         let flag = if self.dir.is_some() {
             ", with -plugin-dir set to that folder"
         } else {
             ""
         };
-        output::note(match outcome {
-            Outcome::Unchanged(version) => {
-                format!("{address} {version} is already installed in {place}.")
+        let upgrade = format!("run `terraform init -upgrade`{flag}.");
+        match &installed.newest_before {
+            _ if !installed.is_new => format!("{identity} is already installed in {place}."),
+            Some(newest) if *newest > installed.version => format!(
+                "Installed {identity} in {place}, beside the later {newest}.\n\
+                 To use it, ask for exactly that version, and {upgrade}"
+            ),
+            Some(_) => format!(
+                "Installed {identity} in {place}, beside the earlier versions.\nTo use it, {upgrade}"
+            ),
+            None if self.provider.stand_in.is_some() => {
+                format!("Installed {identity} in {place}.\nTo use it, {upgrade}")
             }
-            Outcome::First(version) => format!(
-                "Installed {address} {version} in {place}.\n\
-                 Add this block, and run `terraform init`{flag}."
+            None => format!(
+                "Installed {identity} in {place}.\nAdd this block, and run `terraform init`{flag}."
             ),
-            Outcome::Newer(version) => format!(
-                "Installed {address} {version} in {place}, beside the earlier versions.\n\
-                 To use it, run `terraform init -upgrade`{flag}."
-            ),
-        });
-        let name = &guests[0].schema().name;
-        output::print(address.required_providers(name))?;
+        }
+    }
 
+    fn explain_stand_in(&self, identity: &Identity, root: &Path) -> Result<()> {
+        let Address {
+            namespace, name, ..
+        } = &identity.addresses[0];
+        let projects = match self.dir {
+            Some(_) => "every project that takes its providers from that folder",
+            None => "every project of this user on this machine",
+        };
+        let mut folders = String::new();
+        for address in &identity.addresses {
+            for folder in install::own_folders(root, address)? {
+                folders += &format!("\n  {}", folder.display());
+            }
+        }
+        output::note(format_args!(
+            "\nThis hides the real {namespace}/{name} from {projects}. One that is locked to the real \
+             provider cannot download it, and `init -upgrade` switches it to this one.\n\
+             To undo that, delete these folders, and run `terraform init -upgrade` in each project \
+             that switched:{folders}"
+        ));
+        Ok(())
+    }
+
+    fn hint_at_other_names(&self, guests: &[Compiled], name: &str) {
         let mut types = guests.iter().flat_map(|guest| guest.schema().all_types());
         if let Some(stray) = types.find(|t| t.name.split('_').next() != Some(name)) {
             output::hint(format_args!(
@@ -79,91 +129,24 @@ impl Install {
                 project.name()
             ));
         }
-        Ok(())
     }
 }
 
-fn default_dir() -> Result<PathBuf> {
-    let home = match env::var_os("APPDATA").filter(|_| cfg!(windows)) {
-        Some(data) => Path::new(&data).join("terraform.d"),
-        None => env::home_dir()
-            .context("there is no home folder; name one with --dir")?
-            .join(".terraform.d"),
-    };
-    Ok(home.join("plugins"))
-}
-
-enum Outcome {
-    Unchanged(Version),
-    First(Version),
-    Newer(Version),
-}
-
-/// Never changes an installed version, whose checksum lock files hold. Only the newest can be
-/// reused, since that is the one that `init -upgrade` takes.
-fn install(bundle: &Bundle, root: &Path) -> io::Result<Outcome> {
-    let provider = root.join(bundle.address.folder());
-    fs::create_dir_all(&provider)?;
-    loop {
-        let newest = newest_version(&provider)?;
-        let version = match &newest {
-            Some(newest)
-                if holds(
-                    &provider.join(newest.to_string()).join(platform()),
-                    bundle,
-                    newest,
-                ) =>
-            {
-                return Ok(Outcome::Unchanged(newest.clone()));
-            }
-            Some(newest) if *newest >= bundle.version => {
-                Version::new(newest.major, newest.minor, newest.patch + 1)
-            }
-            _ => bundle.version.clone(),
-        };
-        // Terraform sees nothing at this depth, so a failed install leaves it the previous version.
-        let staging = tempfile::Builder::new()
-            .prefix(".tfwasm-")
-            .tempdir_in(root)?;
-        let staged = staging.path().join("version");
-        write(&staged.join(platform()), bundle, &version)?;
-        let destination = provider.join(version.to_string());
-        match fs::rename(&staged, &destination) {
-            Ok(()) if newest.is_none() => return Ok(Outcome::First(version)),
-            Ok(()) => return Ok(Outcome::Newer(version)),
-            // Another install took this version first.
-            Err(_) if destination.exists() => {}
-            Err(error) => return Err(error),
-        }
+fn warn_if_hidden(root: &Path, addresses: &[Address]) {
+    // A file that serves one host of several is for the CLI that uses that host.
+    let mut files = cli_config::hiding(root, &addresses[0]);
+    for address in &addresses[1..] {
+        let others = cli_config::hiding(root, address);
+        files.retain(|file| others.contains(file));
     }
-}
-
-fn newest_version(provider: &Path) -> io::Result<Option<Version>> {
-    let names = fs::read_dir(provider)?
-        .map(|entry| Ok(entry?.file_name()))
-        .collect::<io::Result<Vec<_>>>()?;
-    Ok(names
-        .iter()
-        .filter_map(|name| name.to_str()?.parse().ok())
-        .max())
-}
-
-fn holds(folder: &Path, bundle: &Bundle, version: &Version) -> bool {
-    let files = bundle.files(version);
-    fs::read_dir(folder).is_ok_and(|entries| entries.count() == files.len())
-        && files
-            .iter()
-            .all(|file| fs::read(folder.join(&file.name)).is_ok_and(|bytes| bytes == file.contents))
-}
-
-fn write(folder: &Path, bundle: &Bundle, version: &Version) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    for file in bundle.files(version) {
-        let path = folder.join(&file.name);
-        fs::write(&path, file.contents)?;
-        if file.executable {
-            tfwasm_server::make_executable(&path)?;
-        }
+    let list = hcl::strings(addresses);
+    for file in files {
+        output::warning(format_args!(
+            "{} has a provider_installation block, which hides this install. Add this to that \
+             block, and `exclude = {list}` to any `direct` in it:\n\n  filesystem_mirror {{\n    \
+             path    = {}\n    include = {list}\n  }}",
+            file.display(),
+            hcl::legacy_string(&root.to_string_lossy()),
+        ));
     }
-    Ok(())
 }

@@ -7,6 +7,7 @@ mod inspect;
 mod install;
 mod new;
 mod package;
+mod publish;
 mod test;
 
 use std::process::ExitCode;
@@ -31,6 +32,7 @@ enum Command {
     Docs(docs::Docs),
     Install(install::Install),
     Package(package::Package),
+    Publish(publish::Publish),
     Completions(completions::Completions),
 }
 
@@ -44,6 +46,7 @@ impl Cli {
             Command::Docs(docs) => docs.run()?,
             Command::Install(install) => install.run()?,
             Command::Package(package) => package.run()?,
+            Command::Publish(publish) => publish.run()?,
             Command::Completions(completions) => completions.run()?,
         }
         Ok(ExitCode::SUCCESS)

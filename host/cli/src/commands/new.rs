@@ -8,8 +8,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tfwasm_author::Language;
 use tfwasm_value::schema::check_guest_name;
 
-use crate::address::check_provider_name;
 use crate::output;
+use tfwasm_package::check_provider_name;
 
 /// Make a guest project with a working resource, its test cases and an example
 #[derive(Args)]

@@ -10,10 +10,11 @@ use anstyle::{AnsiColor, Style};
 use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
 use indicatif::{ProgressBar, ProgressStyle};
+use tfwasm_package::files;
 use tfwasm_testkit::{Cases, Event, Report, Suite, capture_guest_output};
 
 use crate::guests::{Fallback, GuestOptions, LimitOptions, Source};
-use crate::{files, output};
+use crate::output;
 
 const CASES: &str = "cases.hcl";
 

@@ -24,6 +24,19 @@ pub fn literal(value: &Value) -> String {
     }
 }
 
+/// A list of names that need no escapes, such as addresses.
+pub fn strings(items: &[impl ToString]) -> String {
+    let items: Vec<String> = items.iter().map(|item| string(&item.to_string())).collect();
+    format!("[{}]", items.join(", "))
+}
+
+/// A string for a CLI configuration. That is HCL 1, which has no `$${` and keeps `${...}` raw.
+pub fn legacy_string(text: &str) -> String {
+    serde_json::json!(text)
+        .to_string()
+        .replace("${", "\\u0024{")
+}
+
 pub fn string(text: &str) -> String {
     let escaped = text.chars().map(|c| match (c, c.to_string()) {
         ('"' | '\\', _) => format!("\\{c}"),

@@ -1,7 +1,7 @@
 //! A guest's reference pages, in the Terraform Registry's layout.
 
 mod attributes;
-mod hcl;
+pub mod hcl;
 mod markdown;
 
 use std::collections::BTreeMap;
@@ -10,8 +10,8 @@ use tfwasm_lifecycle::provider_block;
 use tfwasm_value::printable;
 use tfwasm_value::schema::{Function, GuestSchema, Import, Kind, Parameter, Resource};
 
-use crate::address::Address;
 use markdown::{fenced, item, prose, yaml};
+use tfwasm_package::Address;
 
 const FUNCTIONS: &str = "functions";
 
@@ -87,7 +87,7 @@ const fn folder(kind: Kind) -> &'static str {
 
 fn index(guest: &GuestSchema, address: &Address, pages: &[Page]) -> Page {
     let mut parts = vec![prose(&guest.description)];
-    parts.extend(example(&address.required_providers(&guest.name)));
+    parts.extend(example(&address.required_providers(&guest.name, None)));
     parts.extend(attributes::section(provider_block(), None));
     // The Registry has a menu, but a repository's viewer does not.
     for group in pages.chunk_by(|a, b| a.category == b.category) {

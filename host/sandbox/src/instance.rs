@@ -8,7 +8,7 @@ use tfwasm_value::printable;
 use wasmtime::component::{
     Component, ComponentExportIndex, ComponentNamedList, Instance, InstancePre, Lift, Lower,
 };
-use wasmtime::{Store, Trap};
+use wasmtime::{Engine, Store, Trap};
 
 use crate::limits::Limit;
 use crate::meter::Meter;
@@ -22,7 +22,8 @@ const MAX_HANDLES: usize = 10_000;
 /// An interface of the contract, and a function in it.
 pub(crate) type Export = (&'static str, &'static str);
 
-pub(crate) struct Runtime {
+/// A guest's code, with its imports resolved.
+pub(crate) struct Linked {
     pre: InstancePre<State>,
     exports: Vec<(String, ComponentExportIndex)>,
     running: Mutex<u32>,
@@ -30,15 +31,20 @@ pub(crate) struct Runtime {
 }
 
 /// What a call needs to know of its guest.
-pub(crate) struct Terms<'a> {
+pub(crate) struct Context<'a> {
     pub name: &'a str,
     pub limits: &'a Limits,
     pub seed: Option<&'a Seed>,
     pub owner: Option<&'a Sandboxed>,
 }
 
-impl Runtime {
-    pub fn new(component: &Component) -> wasmtime::Result<Self> {
+impl Linked {
+    /// # Safety
+    ///
+    /// `code` is run as it is, so it must be what this release's compiler wrote.
+    pub unsafe fn new(engine: &Engine, code: &[u8]) -> wasmtime::Result<Self> {
+        // SAFETY: the caller vouches for the code.
+        let component = &unsafe { Component::deserialize(engine, code) }?;
         let ty = component.component_type();
         let exports = ty.exports(component.engine()).filter_map(|(name, _)| {
             let (interface, _) = name.strip_prefix("tfwasm:guest/")?.split_once('@')?;
@@ -59,49 +65,40 @@ impl Runtime {
         self.pre.component()
     }
 
-    fn index(&self, (interface, function): Export) -> Option<ComponentExportIndex> {
+    pub fn index(&self, (interface, function): Export) -> Option<ComponentExportIndex> {
         let (_, parent) = self.exports.iter().find(|(name, _)| name == interface)?;
         self.component().get_export_index(Some(parent), function)
     }
 
-    /// Whether the guest exports a function with the contract's signature.
-    pub fn offers<P, R>(&self, export: Export, terms: &Terms<'_>) -> Result<bool, Fault>
-    where
-        P: ComponentNamedList + Lower,
-        R: ComponentNamedList + Lift,
-    {
-        let Some(index) = self.index(export) else {
-            return Ok(false);
-        };
-        self.instantiate(terms, |store, instance| {
-            Ok(instance.get_typed_func::<P, R>(store, index).is_ok())
-        })
-    }
-
-    pub fn call<P, R>(&self, export: Export, terms: &Terms<'_>, parameters: P) -> Result<R, Fault>
+    pub fn call<P, R>(
+        &self,
+        export: Export,
+        context: &Context<'_>,
+        parameters: P,
+    ) -> Result<R, Fault>
     where
         P: ComponentNamedList + Lower,
         R: ComponentNamedList + Lift,
     {
         let missing = || Fault::Unavailable(format!("it does not export `{}`", export.1));
         let index = self.index(export).ok_or_else(missing)?;
-        self.instantiate(terms, |store, instance| {
+        self.instantiate(context, |store, instance| {
             instance
                 .get_typed_func::<P, R>(&mut *store, index)?
                 .call(store, parameters)
         })
     }
 
-    fn instantiate<T>(
+    pub fn instantiate<T>(
         &self,
-        terms: &Terms<'_>,
+        context: &Context<'_>,
         run: impl FnOnce(&mut Store<State>, Instance) -> wasmtime::Result<T>,
     ) -> Result<T, Fault> {
-        let limits = terms.limits;
+        let limits = context.limits;
         let _slot = self.wait_for_slot();
         let mut store = Store::new(
             self.pre.engine(),
-            State::new(Meter::new(limits.clone()), terms.seed),
+            State::new(Meter::new(limits.clone()), context.seed),
         );
         store.limiter(|state| &mut state.meter);
         // A lifted node is larger than it counts for in the size of a value.
@@ -109,7 +106,7 @@ impl Runtime {
         store.set_max_component_handles(MAX_HANDLES);
         // After this, so that an interrupt is seen either here or by the running code.
         store.set_epoch_deadline(1);
-        if terms.owner.is_some_and(Sandboxed::is_interrupted) {
+        if context.owner.is_some_and(Sandboxed::is_interrupted) {
             return Err(Fault::Interrupted);
         }
 
@@ -122,7 +119,7 @@ impl Runtime {
         });
 
         let meter = &store.data().meter;
-        if let Some(owner) = terms.owner {
+        if let Some(owner) = context.owner {
             owner.record(Usage {
                 fuel: limits.fuel - store.get_fuel().unwrap_or(0),
                 memory: meter.memory,
@@ -130,7 +127,7 @@ impl Runtime {
         }
         if log::log_enabled!(log::Level::Debug) {
             for line in String::from_utf8_lossy(&meter.output).lines() {
-                log::debug!("guest {} printed: {}", terms.name, printable(line));
+                log::debug!("guest {} printed: {}", context.name, printable(line));
             }
         }
         outcome.map_err(|error| fault(&error, limits))
@@ -146,7 +143,7 @@ impl Runtime {
     }
 }
 
-struct Slot<'a>(&'a Runtime);
+struct Slot<'a>(&'a Linked);
 
 impl Drop for Slot<'_> {
     fn drop(&mut self) {

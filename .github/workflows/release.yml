@@ -1,0 +1,55 @@
+name: Release archives
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  # One machine builds all, so that every tfwasm carries the same guest and runtimes.
+  build:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 180
+    steps:
+      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v2
+      - run: scripts/release
+        shell: bash -el {0}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: archives
+          path: dist/
+
+  demo:
+    needs: build
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { platform: linux_amd64, runner: ubuntu-24.04 }
+          - { platform: linux_arm64, runner: ubuntu-24.04-arm }
+          - { platform: darwin_arm64, runner: macos-15 }
+          - { platform: darwin_amd64, runner: macos-15-intel }
+          - { platform: windows_amd64, runner: windows-2025 }
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v5
+      - uses: hashicorp/setup-terraform@v3
+        with:
+          terraform_wrapper: false
+      - uses: actions/download-artifact@v4
+        with:
+          name: archives
+          path: dist/
+      - name: Apply the quickstart with this platform's archive
+        shell: bash
+        env:
+          PLATFORM: ${{ matrix.platform }}
+          TFWASM_TERRAFORM: terraform
+        run: |
+          mkdir unpacked
+          tar -xzf dist/tfwasm-*-"$PLATFORM".tar.gz -C unpacked --strip-components 1
+          scripts/demo unpacked/tfwasm*

@@ -1,0 +1,70 @@
+//! Why a provider could not be made or written.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use semver::Version;
+use tfwasm_lifecycle::Conflict;
+use tfwasm_runtime::RELEASE;
+use tfwasm_sandbox::{LoadError, Platform};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot {action} {}: {cause}", path.display())]
+    Io {
+        action: &'static str,
+        path: PathBuf,
+        cause: io::Error,
+    },
+    #[error("{} is damaged ({problem}); restore it from a copy", path.display())]
+    Damaged { path: PathBuf, problem: String },
+    #[error("a guest {0}")]
+    Guest(LoadError),
+    #[error(transparent)]
+    Conflict(#[from] Conflict),
+    #[error(
+        "the runtime for {platform}, {}, {problem}. Get the runtimes of tfwasm {RELEASE} from its \
+         release archive, or run `scripts/runtimes {platform}` in its checkout. They go in \
+         `runtimes` beside tfwasm, or in the folder that TFWASM_RUNTIMES names",
+        path.display()
+    )]
+    Runtime {
+        platform: Platform,
+        path: PathBuf,
+        problem: String,
+    },
+    #[error(
+        "{} holds version {version} with other contents, and lock files hold their checksum. \
+         Give this one another --version",
+        path.display()
+    )]
+    VersionTaken { version: Version, path: PathBuf },
+    #[error(
+        "version {version} is published for {published} only, so nothing shows that this is the \
+         same provider. Add `--platform {published}`, or give another --version"
+    )]
+    NothingToCompare { version: Version, published: String },
+    #[error("{} makes this site the registry of another host; use another folder", .0.display())]
+    OtherRegistry(PathBuf),
+    #[error("cannot sign with the key {key}: {problem}")]
+    Signing { key: String, problem: String },
+    #[error("there is no home folder; name a folder with --dir")]
+    NoHome,
+}
+
+impl Error {
+    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Io {
+            action,
+            path: path.to_owned(),
+            cause,
+        }
+    }
+
+    pub(crate) fn damaged(path: &Path, problem: impl ToString) -> Self {
+        Self::Damaged {
+            path: path.to_owned(),
+            problem: problem.to_string(),
+        }
+    }
+}

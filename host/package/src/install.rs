@@ -1,0 +1,156 @@
+//! Writes a provider, unpacked, into a plugin folder.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use semver::Version;
+use tfwasm_sandbox::{Platform, folder};
+
+use crate::bundle::File;
+use crate::{Address, Bundle, Error, Result, files};
+
+pub enum Wanted {
+    Exactly(Version),
+    /// Raised as far as it takes to be the newest, which is the one that `init -upgrade` chooses.
+    AtLeast(Version),
+}
+
+pub struct Installed {
+    pub version: Version,
+    /// False if it was there already.
+    pub is_new: bool,
+    /// The highest version from before.
+    pub newest_before: Option<Version>,
+}
+
+#[derive(PartialEq)]
+enum Found {
+    Nothing,
+    Same,
+    Other,
+}
+
+/// Gives all addresses one version. Never changes an installed one, whose checksum lock files hold.
+pub fn install(
+    bundle: &Bundle,
+    root: &Path,
+    addresses: &[Address],
+    wanted: &Wanted,
+) -> Result<Installed> {
+    let mut before = Vec::new();
+    for address in addresses {
+        before.extend(versions(root, address)?);
+    }
+    // No `init` chooses a pre-release unasked.
+    let newest_before = before
+        .into_iter()
+        .filter(|version| version.pre.is_empty())
+        .max();
+    let mut version = match wanted {
+        Wanted::Exactly(version) => version.clone(),
+        Wanted::AtLeast(least) => newest_before.as_ref().unwrap_or(least).max(least).clone(),
+    };
+    loop {
+        match (install_at(bundle, root, addresses, &version), wanted) {
+            (Err(Error::VersionTaken { .. }), Wanted::AtLeast(_)) => version.patch += 1,
+            (outcome, _) => {
+                return outcome.map(|is_new| Installed {
+                    version,
+                    is_new,
+                    newest_before,
+                });
+            }
+        }
+    }
+}
+
+/// The folders of the versions that tfwasm installed at an address.
+pub fn own_folders(root: &Path, address: &Address) -> Result<Vec<PathBuf>> {
+    let is_ours = |version: &Version| place(root, address, version).join(folder::INDEX).exists();
+    let ours = versions(root, address)?.into_iter().filter(is_ours);
+    Ok(ours
+        .map(|version| root.join(address.folder()).join(version.to_string()))
+        .collect())
+}
+
+fn versions(root: &Path, address: &Address) -> Result<Vec<Version>> {
+    let names = files::list(&root.join(address.folder()))?;
+    Ok(names.iter().filter_map(|name| name.parse().ok()).collect())
+}
+
+fn place(root: &Path, address: &Address, version: &Version) -> PathBuf {
+    let versions = root.join(address.folder());
+    versions
+        .join(version.to_string())
+        .join(Platform::native().to_string())
+}
+
+/// Says whether it wrote anything.
+fn install_at(
+    bundle: &Bundle,
+    root: &Path,
+    addresses: &[Address],
+    version: &Version,
+) -> Result<bool> {
+    let files = bundle.files(&addresses[0].name, version);
+    let places = addresses
+        .iter()
+        .map(|address| place(root, address, version));
+    let taken = |path| Error::VersionTaken {
+        version: version.clone(),
+        path,
+    };
+    if let Some(path) = places
+        .clone()
+        .find(|path| find(path, &files) == Found::Other)
+    {
+        return Err(taken(path));
+    }
+    let mut is_new = false;
+    for path in places {
+        let written = match find(&path, &files) {
+            // A copy or a restore may have lost the run bit.
+            Found::Same => make_executable(&path, &files),
+            _ => write(root, &path, &files).inspect(|()| is_new = true),
+        };
+        // Another install may have been first.
+        match find(&path, &files) {
+            Found::Same => {}
+            Found::Other => return Err(taken(path)),
+            Found::Nothing => written.map_err(Error::io("install into", root))?,
+        }
+    }
+    Ok(is_new)
+}
+
+fn find(folder: &Path, files: &[File<'_>]) -> Found {
+    let is_there = |file: &File<'_>| {
+        fs::read(folder.join(&file.name)).is_ok_and(|bytes| bytes == file.contents)
+    };
+    match fs::read_dir(folder).map(Iterator::count) {
+        Err(_) => Found::Nothing,
+        Ok(count) if count == files.len() && files.iter().all(is_there) => Found::Same,
+        Ok(_) => Found::Other,
+    }
+}
+
+fn write(root: &Path, destination: &Path, files: &[File<'_>]) -> io::Result<()> {
+    fs::create_dir_all(root)?;
+    // Terraform sees nothing at this depth, so a failed install leaves it the previous version.
+    let staging = tempfile::Builder::new()
+        .prefix(".tfwasm-")
+        .tempdir_in(root)?;
+    let staged = staging.path().join("provider");
+    fs::create_dir(&staged)?;
+    for file in files {
+        fs::write(staged.join(&file.name), file.contents)?;
+    }
+    make_executable(&staged, files)?;
+    destination.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::rename(staged, destination)
+}
+
+fn make_executable(folder: &Path, files: &[File<'_>]) -> io::Result<()> {
+    let mut executables = files.iter().filter(|file| file.executable);
+    executables.try_for_each(|file| tfwasm_server::make_executable(&folder.join(&file.name)))
+}

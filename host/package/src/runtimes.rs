@@ -1,0 +1,96 @@
+//! Finds the executable that serves guests on a platform, and checks it without running it.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use tfwasm_runtime::RELEASE;
+use tfwasm_sandbox::Platform;
+use tfwasm_value::quoted;
+
+use crate::{Error, Result, files};
+
+pub struct Runtimes {
+    pub folder: PathBuf,
+}
+
+pub struct Runtime {
+    pub platform: Platform,
+    /// It is `tfwasm` itself, which serves as a runtime does.
+    pub is_copy: bool,
+    pub(crate) executable: Vec<u8>,
+}
+
+impl Runtimes {
+    pub fn locate() -> Result<Self> {
+        let folder = match env::var_os("TFWASM_RUNTIMES").filter(|named| !named.is_empty()) {
+            Some(named) => named.into(),
+            None => own_path()?.with_file_name("runtimes"),
+        };
+        Ok(Self { folder })
+    }
+
+    pub fn get(&self, platform: Platform) -> Result<Runtime> {
+        let name = format!("tfwasm-runtime-{platform}");
+        let path = self.folder.join(&name);
+        let refuse = |problem: &str| Error::Runtime {
+            platform,
+            path: path.clone(),
+            problem: problem.to_owned(),
+        };
+        let Some(executable) = files::read(&path)? else {
+            if platform != Platform::native() {
+                return Err(refuse("is missing"));
+            }
+            let own = own_path()?;
+            let executable = fs::read(&own).map_err(Error::io("read", &own))?;
+            return Ok(Runtime {
+                platform,
+                is_copy: true,
+                executable,
+            });
+        };
+        let checksum = files::read(&self.folder.join(format!("{name}.sha256")))?;
+        let checksum = checksum.ok_or_else(|| refuse("has no .sha256 file beside it"))?;
+        if !checksum.starts_with(files::sha256(&executable).as_bytes()) {
+            return Err(refuse("is damaged: it does not match its .sha256 file"));
+        }
+        match stamp(&executable) {
+            None => Err(refuse("is not a tfwasm runtime")),
+            Some((release, _)) if release != RELEASE => Err(refuse(&format!(
+                "is from another release, {}",
+                quoted(release)
+            ))),
+            Some((_, target)) if machine(target) != machine(platform.target) => Err(refuse(
+                &format!("is for another platform, {}", quoted(target)),
+            )),
+            Some(_) => Ok(Runtime {
+                platform,
+                is_copy: false,
+                executable,
+            }),
+        }
+    }
+}
+
+/// Follows links, since an unpacked release is often linked into a folder on `PATH`.
+fn own_path() -> Result<PathBuf> {
+    env::current_exe()
+        .and_then(fs::canonicalize)
+        .map_err(Error::io("find", Path::new("tfwasm")))
+}
+
+/// The release and the target, from the text `<tfwasm-runtime RELEASE TARGET>` in the file.
+fn stamp(executable: &[u8]) -> Option<(&str, &str)> {
+    const START: &[u8] = b"<tfwasm-runtime ";
+    let rest = &executable[memchr::memmem::find(executable, START)? + START.len()..];
+    str::from_utf8(&rest[..memchr::memchr(b'>', rest)?])
+        .ok()?
+        .split_once(' ')
+}
+
+/// A target without its last word. Precompiled code does not depend on the C library.
+fn machine(target: &str) -> &str {
+    target
+        .rsplit_once('-')
+        .map_or(target, |(machine, _)| machine)
+}

@@ -1,0 +1,86 @@
+//! Asks a new guest for its schema, and checks that it exports what that schema needs.
+
+use tfwasm_value::schema::GuestSchema;
+use wasmtime::component::{ComponentNamedList, Lift, Lower};
+
+use super::LoadError;
+use crate::bindings::exports::tfwasm::guest::{
+    functions, importing, resources, spelling, upgrading,
+};
+use crate::bindings::tfwasm::guest::types as wit;
+use crate::calls::{ADOPT, CALL, IMPORT, NORMALIZE, PLAN, UPGRADE, VALIDATE};
+use crate::instance::{Context, Export, Linked};
+
+const DESCRIBE: Export = ("schema", "describe");
+const MAX_SCHEMA: usize = 8 << 20;
+
+pub(super) fn describe(linked: &Linked, context: &Context<'_>) -> Result<String, LoadError> {
+    require::<(), String>(linked, context, DESCRIBE, true)?;
+    let (document,): (String,) = linked
+        .call(DESCRIBE, context, ())
+        .map_err(LoadError::Describe)?;
+    if document.len() > MAX_SCHEMA {
+        return Err(LoadError::Refused(format!(
+            "its schema is larger than {} MiB",
+            MAX_SCHEMA >> 20
+        )));
+    }
+    Ok(document)
+}
+
+/// Finds at load what would otherwise fail in the middle of someone's apply.
+pub(super) fn check_exports(
+    linked: &Linked,
+    context: &Context<'_>,
+    schema: &GuestSchema,
+) -> Result<(), LoadError> {
+    let managed = || schema.resources.values();
+    let validates = schema.all_types().any(|t| t.validate);
+    let imports = managed().any(|t| t.import.is_some());
+    let adopts = managed().any(|t| t.import.as_ref().is_some_and(|import| import.adopt));
+    let upgrades = managed().any(|t| t.version > 0 || !t.moves_from.is_empty());
+    let normalizes = managed().any(|t| t.block.any(&|a| a.normalize));
+    let calls = schema
+        .functions
+        .values()
+        .any(|function| function.data_source.is_none());
+    require::<(resources::ValidateRequest,), wit::Answer>(linked, context, VALIDATE, validates)?;
+    require::<(resources::PlanRequest,), wit::Answer>(
+        linked,
+        context,
+        PLAN,
+        schema.all_types().next().is_some(),
+    )?;
+    require::<(importing::ImportRequest,), wit::Answer>(linked, context, IMPORT, imports)?;
+    require::<(importing::AdoptRequest,), importing::Verdict>(linked, context, ADOPT, adopts)?;
+    require::<(upgrading::UpgradeRequest,), wit::Answer>(linked, context, UPGRADE, upgrades)?;
+    require::<(spelling::NormalizeRequest,), wit::Answer>(linked, context, NORMALIZE, normalizes)?;
+    require::<(functions::CallRequest,), wit::Answer>(linked, context, CALL, calls)
+}
+
+fn require<P: ComponentNamedList + Lower, R: Lift>(
+    linked: &Linked,
+    context: &Context<'_>,
+    export: Export,
+    needed: bool,
+) -> Result<(), LoadError> {
+    if !needed {
+        return Ok(());
+    }
+    let has_signature = |index| {
+        linked.instantiate(context, |store, instance| {
+            Ok(instance.get_typed_func::<P, (R,)>(store, index).is_ok())
+        })
+    };
+    if linked
+        .index(export)
+        .map_or(Ok(false), has_signature)
+        .map_err(LoadError::Describe)?
+    {
+        return Ok(());
+    }
+    let (interface, function) = export;
+    Err(LoadError::Export(format!(
+        "`{function}` in `tfwasm:guest/{interface}`"
+    )))
+}

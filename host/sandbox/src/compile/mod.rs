@@ -1,0 +1,123 @@
+//! Checks a `.wasm` file and compiles it, for this machine or another.
+
+mod exports;
+mod survey;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use tfwasm_lifecycle::Guest;
+use tfwasm_value::schema::GuestSchema;
+use wasmtime::Engine;
+
+use crate::engine::{Layout, config, engine};
+use crate::folder::{Entry, INDEX, code_file, with_checksum};
+use crate::instance::{Context, Linked};
+use crate::{Limits, Platform, Sandboxed};
+
+pub use survey::{LoadError, Survey};
+
+/// A larger guest takes too long to compile a second time for the rare limited address space.
+const MAX_NARROW_WASM: usize = 2 << 20;
+
+/// A `.wasm` file that has been checked and compiled, and has described itself.
+pub struct Compiled {
+    pub guest: Arc<Sandboxed>,
+    pub survey: Survey,
+    /// The schema, as the guest wrote it.
+    pub document: String,
+    wasm: Vec<u8>,
+    /// What `guest` runs, which a package for this machine can reuse.
+    native: (Layout, Vec<u8>),
+}
+
+impl Compiled {
+    /// Takes seconds for a guest that carries an interpreter.
+    pub fn new(wasm: &[u8], limits: &Limits) -> Result<Self, LoadError> {
+        limits.check()?;
+        let survey = Survey::of(wasm)?;
+        let refused = |error| LoadError::refused(&error);
+        let start = |layout| engine(limits, layout).map(|engine| (engine, layout));
+        let (engine, layout) = start(Layout::Wide)
+            .or_else(|_| start(Layout::Narrow))
+            .map_err(refused)?;
+        let code = precompile(wasm, Platform::native(), layout)?;
+        // SAFETY: the compiler has just made this code.
+        let linked = unsafe { Linked::new(&engine, &code) }.map_err(refused)?;
+        let context = Context {
+            name: "being loaded",
+            limits,
+            seed: None,
+            owner: None,
+        };
+        let document = exports::describe(&linked, &context)?;
+        let schema = GuestSchema::parse(&document)?;
+        exports::check_exports(&linked, &context, &schema)?;
+        Ok(Self {
+            guest: Arc::new(Sandboxed::new(
+                schema,
+                limits.clone(),
+                Box::new(|| Ok(linked)),
+            )),
+            survey,
+            document,
+            wasm: wasm.to_vec(),
+            native: (layout, code),
+        })
+    }
+
+    pub fn schema(&self) -> &GuestSchema {
+        self.guest.schema()
+    }
+
+    fn code(&self, platform: Platform, layout: Layout) -> Result<Cow<'_, [u8]>, LoadError> {
+        if (platform, layout) == (Platform::native(), self.native.0) {
+            return Ok(Cow::Borrowed(&self.native.1));
+        }
+        precompile(&self.wasm, platform, layout).map(Cow::Owned)
+    }
+}
+
+fn precompile(wasm: &[u8], platform: Platform, layout: Layout) -> Result<Vec<u8>, LoadError> {
+    config(platform.target, layout)
+        .and_then(|mut config| Engine::new(config.cranelift_nan_canonicalization(true)))
+        .and_then(|engine| engine.precompile_component(wasm))
+        .map_err(|error| LoadError::refused(&error))
+}
+
+/// [`files_for`] this machine.
+pub fn files(guests: &[Compiled]) -> Result<Vec<(String, Vec<u8>)>, LoadError> {
+    files_for(guests, Platform::native())
+}
+
+/// The names and contents of the files that go beside the executable. Equal guests and limits
+/// give equal bytes. A guest's name was checked with its schema, so it is safe in a file name.
+pub fn files_for(
+    guests: &[Compiled],
+    platform: Platform,
+) -> Result<Vec<(String, Vec<u8>)>, LoadError> {
+    let mut guests: Vec<&Compiled> = guests.iter().collect();
+    guests.sort_by_key(|compiled| &compiled.schema().name);
+    let (mut files, mut index) = (Vec::new(), Vec::new());
+    for compiled in guests {
+        // Only Linux enforces `ulimit -v`.
+        let narrow = platform.os == "linux" && compiled.wasm.len() <= MAX_NARROW_WASM;
+        for layout in [Layout::Wide]
+            .into_iter()
+            .chain(narrow.then_some(Layout::Narrow))
+        {
+            let code = with_checksum(&compiled.code(platform, layout)?);
+            files.push((code_file(&compiled.schema().name, layout), code));
+        }
+        index.push(Entry {
+            sha256: compiled.survey.sha256.clone(),
+            limits: compiled.guest.limits().clone(),
+            schema: compiled.document.clone(),
+        });
+    }
+    files.push((
+        INDEX.to_owned(),
+        serde_json::json!(index).to_string().into_bytes(),
+    ));
+    Ok(files)
+}
