@@ -248,7 +248,15 @@ fn a_saved_plan_does_not_decide_a_secret(cli: &Cli) {
         + &resources(secrets(), "seeded", r#"seed = "db""#);
     let [original, copy] = [(); 2].map(|()| cli.workspace(&config));
     original.var("secret", SECRET);
-    copy.var("secret", OTHER_SECRET);
+    // From 1.16 on another secret is an error, which `tests/protocol` shows.
+    copy.var(
+        "secret",
+        if cli.carries_seeds() {
+            SECRET
+        } else {
+            OTHER_SECRET
+        },
+    );
     let plan = original.plan();
     fs::copy(&plan.file, copy.path().join("copy.tfplan")).unwrap();
 
@@ -259,7 +267,8 @@ fn a_saved_plan_does_not_decide_a_secret(cli: &Cli) {
     for kind in secrets() {
         for label in ["unseeded", "seeded"] {
             let [one, other] = states.each_ref().map(|state| kind.stored(state, label));
-            assert_ne!(one, other, "{}", kind.address(label));
+            let repeats = label == "seeded" && cli.carries_seeds();
+            assert_eq!(one == other, repeats, "{}", kind.address(label));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use sha2::{Digest, Sha256};
 use tfwasm_lifecycle::{Private, Seed};
 use tfwasm_value::Value;
 
@@ -208,29 +209,87 @@ async fn an_input_that_changed_since_the_plan_is_blamed_on_its_source() {
     );
 }
 
+fn secret(text: &str) -> (&'static str, Value) {
+    (
+        "secret",
+        BASE64_STANDARD.encode(Sha256::digest(text)).as_str().into(),
+    )
+}
+
 #[tokio::test]
 async fn a_secret_that_changed_since_the_plan_is_named() {
-    let settings = |secret: &str| {
-        [
-            ("secret", Value::String(secret.repeat(32))),
-            ("generate_at", "plan".into()),
-        ]
-    };
     let arguments = [("length", 16.into()), ("seed", "db".into())];
-    let plan = Phase::start("random_bytes", &settings("a"))
-        .await
-        .plan(NOTHING, &arguments, None)
+    let (_, old) = change("random_bytes", &[secret("a")], NOTHING, &arguments).await;
+    let updated = [&arguments[..], &[("keepers", Value::Map([].into()))]].concat();
+    for (generate_at, prior, arguments) in [
+        ("plan", NOTHING, &arguments[..]),
+        ("auto", NOTHING, &arguments),
+        ("auto", &old, &updated),
+    ] {
+        let settings = |text| [secret(text), ("generate_at", generate_at.into())];
+        let mut first = Phase::start("random_bytes", &settings("a")).await;
+        let plan = first.plan(prior, arguments, None).await.unwrap();
+        let mut second = Phase::start("random_bytes", &settings("b")).await;
+        let error = second.apply(prior, arguments, &plan).await.unwrap_err();
+        assert!(
+            error.starts_with("The provider's secret changed between plan and apply"),
+            "{error}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn an_unknown_keeper_that_turns_out_unchanged_is_no_rotation() {
+    let arguments = |keepers| [("length", 16.into()), ("seed", "db".into()), keepers];
+    let settings = [secret("a")];
+    let (_, old) = change("random_bytes", &settings, NOTHING, &arguments(keepers("1"))).await;
+    let mut first = Phase::start("random_bytes", &settings).await;
+    let plan = first
+        .plan_replace(&old, &arguments(("keepers", Value::Unknown)))
         .await
         .unwrap();
-    let error = Phase::start("random_bytes", &settings("b"))
-        .await
-        .apply(NOTHING, &arguments, &plan)
+
+    let mut second = Phase::start("random_bytes", &settings).await;
+    let error = second
+        .apply(NOTHING, &arguments(keepers("1")), &plan)
         .await
         .unwrap_err();
     assert!(
-        error.starts_with("The provider's secret changed between plan and apply"),
+        error.starts_with("Replacing this random_bytes would not change it"),
         "{error}"
     );
+    let new = second
+        .apply(NOTHING, &arguments(keepers("2")), &plan)
+        .await
+        .unwrap();
+    assert_ne!(new.value.get("hex"), old.value.get("hex"));
+}
+
+#[tokio::test]
+async fn a_destroy_that_terraform_skipped_is_not_blamed_on_the_guest() {
+    let (_, old) = change("random_uuid", &[], NOTHING, &[keepers("1")]).await;
+    let mut first = Phase::start("random_uuid", &[]).await;
+    let plan = first.plan_replace(&old, &[keepers("2")]).await.unwrap();
+    let mut second = Phase::start("random_uuid", &[]).await;
+    let error = second
+        .apply(&old, &[keepers("2")], &plan)
+        .await
+        .unwrap_err();
+    assert!(
+        error.starts_with("Terraform did not destroy the old random_uuid"),
+        "{error}"
+    );
+}
+
+#[tokio::test]
+async fn an_update_that_needs_a_seed_carries_one() {
+    let list = |names: &[&str]| Value::set(names.iter().map(|name| (*name).into()).collect());
+    let arguments = |keys| [("keys", list(keys)), ("buckets", list(&["x", "y"]))];
+    let (_, mut old) = change("random_assignment", &[], NOTHING, &arguments(&["a"])).await;
+    old.private.clear();
+    let (plan, new) = change("random_assignment", &[], &old, &arguments(&["a", "b"])).await;
+    assert_eq!((&plan.value, seed(&plan)), (&new.value, seed(&new)));
+    assert!(seed(&new).is_some());
 }
 
 #[tokio::test]

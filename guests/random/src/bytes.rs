@@ -35,7 +35,8 @@ pub const RESOURCE: Resource<Bytes, Encodings> = SHARED
     .import(
         import,
         "The id is the bytes in standard base64, with padding. Terraform prints ids, so put it in \
-         an environment variable and give the id `tfwasm-env:NAME`.",
+         an environment variable and give the id `tfwasm-env:NAME`. An `import` block still puts the value in \
+         the plan file.",
         &["AAECAwQFBgcICQ=="],
     )
     .adopt(adopt)

@@ -7,12 +7,13 @@ use tfwasm_sdk::{Context, Diagnostic, Resource, Result, Value, Verdict, object};
 use crate::parts::adoption::{bad_id, rule};
 use crate::parts::encoding::{BASE64, BASE64_URL, decode};
 use crate::parts::sizes::{LIMIT, clamp, refuse_absurd};
+use crate::parts::token;
 
 object! {
     /// Random bytes in four encodings, to make a name unique.
     ///
-    /// With 8 bytes, two ids are as good as never equal. The results are not hidden, so use
-    /// `random_bytes` for a secret.
+    /// With 8 bytes, two ids are as good as never equal. The results are not hidden, and anyone who
+    /// knows the `seed` can work them out, so use `random_bytes` for a secret.
     pub struct Id {
         /// The number of random bytes.
         byte_length: i64 = min(0).limit(LIMIT).examples([4, 8]),
@@ -38,6 +39,10 @@ pub const RESOURCE: Resource<Id, Encodings> = Resource::new("random_id", generat
     .seed()
     .keepers()
     .validate(validate)
+    .plan(|plan, context| {
+        token::warn_if_seeded(plan, context, "byte_length", 16, "random_bytes");
+        Ok(())
+    })
     .import(
         import,
         "The id is the bytes in URL-safe base64, without padding. A prefix and a comma may come \

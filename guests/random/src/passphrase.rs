@@ -40,7 +40,8 @@ pub const RESOURCE: Resource<Passphrase, Generated> = SHARED
     .import(
         import,
         "The id is the passphrase itself, whose words must be from the same list. Terraform prints \
-         ids, so put it in an environment variable and give the id `tfwasm-env:NAME`.",
+         ids, so put it in an environment variable and give the id `tfwasm-env:NAME`. An `import` block still puts the value in \
+         the plan file.",
         &["anvil-cosmic-gravy-mumble-sixth-tulip"],
     )
     .adopt(adopt)

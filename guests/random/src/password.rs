@@ -38,7 +38,8 @@ pub const RESOURCE: Resource<Rules, Password> = SHARED
     .import(
         import,
         "The id is the password itself. Terraform prints ids, so put it in an environment variable \
-         and give the id `tfwasm-env:NAME`.",
+         and give the id `tfwasm-env:NAME`. An `import` block still puts the value in \
+         the plan file.",
         &["Sample-Value-01"],
     )
     .adopt(policy::adopt)

@@ -2,6 +2,7 @@
 
 use tfwasm_sdk::{Context, Resource, Result, Value, object};
 
+use crate::parts::token;
 use crate::policy::{self, Rules};
 
 object! {
@@ -19,13 +20,18 @@ pub const RESOURCE: Resource<Rules, Generated> = Resource::new("random_string", 
     .description(
         "A random string of letters, digits and special characters. All its rules combine, and \
          favour no position beyond what they force.\n\n\
-         The result is not hidden, so use `random_password` for a secret.",
+         The result is not hidden, and anyone who knows the `seed` can work it out, so use \
+         `random_password` for a secret.",
     )
     .attributes(policy::with_number)
     .seed()
     .keepers()
     .validate(policy::validate)
-    .plan(policy::plan)
+    .plan(|plan, context| {
+        policy::plan(plan, context)?;
+        token::warn_if_seeded(plan, context, "length", 24, "random_password");
+        Ok(())
+    })
     .import(import, "The id is the string itself.", &["Sample-Value-01"])
     .adopt(policy::adopt)
     .upgrade(SCHEMA_VERSION, |stored, _| Ok(policy::upgrade(stored)?.0))

@@ -141,7 +141,8 @@ impl Project {
     }
 
     fn write_template(&self) -> Result<()> {
-        for (stored, contents) in embedded::folder(&format!("guests/templates/{}", self.language)) {
+        let own = embedded::folder(&format!("guests/templates/{}", self.language));
+        for (stored, contents) in [embedded::folder("guests/templates/shared"), own].concat() {
             // The ending keeps tools from taking a template for a project.
             let name = match stored.strip_suffix(".in").unwrap_or(stored) {
                 "gitignore" => ".gitignore",

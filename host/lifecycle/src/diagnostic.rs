@@ -3,6 +3,7 @@
 use std::fmt;
 
 use tfwasm_value::Path;
+use tfwasm_value::schema::Resource;
 
 /// The way out when a provider's own files are at fault.
 pub const REINSTALL: &str = "Install the provider again: run `tfwasm install`, if that is where it came \
@@ -59,6 +60,14 @@ impl Diagnostic {
         Self { path, ..self }
     }
 
+    /// Points at the type's `seed` argument, if it has one.
+    pub(crate) fn at_seed(self, schema: &Resource) -> Self {
+        self.at(schema
+            .seed_attribute()
+            .map(Path::attribute)
+            .unwrap_or_default())
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -102,6 +111,14 @@ pub(crate) struct Report(Vec<Diagnostic>);
 impl Report {
     pub fn add(&mut self, diagnostic: Diagnostic) {
         self.0.push(diagnostic);
+    }
+
+    pub fn extend(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        self.0.extend(diagnostics);
+    }
+
+    pub fn into_errors(self) -> impl Iterator<Item = Diagnostic> {
+        self.0.into_iter().filter(Diagnostic::is_error)
     }
 
     pub fn fail(&mut self, error: Diagnostic) -> Failed {

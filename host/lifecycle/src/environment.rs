@@ -11,6 +11,12 @@ pub trait Environment: Send + Sync {
     fn fresh_seed(&self) -> io::Result<Seed>;
 
     fn variable(&self, name: &str) -> Result<String, VarError>;
+
+    /// Only a refresh reads this, since the two plans of a change must agree.
+    fn unix_ms(&self) -> io::Result<u64> {
+        let now = SystemTime::now().duration_since(UNIX_EPOCH);
+        Ok(now.map_err(io::Error::other)?.as_millis() as u64)
+    }
 }
 
 /// The operating system's entropy, clock and environment variables.
@@ -20,12 +26,9 @@ impl Environment for System {
     fn fresh_seed(&self) -> io::Result<Seed> {
         let mut bytes = [0; 32];
         getrandom::fill(&mut bytes).map_err(|error| io::Error::other(error.to_string()))?;
-        let now = SystemTime::now()
-            .duration_since(UNIX_EPOCH)
-            .map_err(io::Error::other)?;
         Ok(Seed {
             bytes,
-            unix_ms: Some(now.as_millis() as u64),
+            unix_ms: Some(self.unix_ms()?),
         })
     }
 

@@ -2,23 +2,36 @@
 //!
 //! This crate knows neither gRPC nor WebAssembly. The server and the test kit drive a
 //! [`Provider`], which reaches its guests through the [`Guest`] trait.
+//!
+//! To see what a plan does, start at `decide.rs`. Each module uses none of a later group.
 
+// Values and their rules.
 mod diagnostic;
+mod state;
+
+// What a decision is made of.
+mod arguments;
 mod environment;
 pub mod guest;
-mod handle;
-mod operations;
 mod private;
-mod provider;
+mod requires_replace;
+mod secret;
 mod seed;
 mod settings;
-mod state;
+
+// Pure decisions.
+mod decide;
+mod rotation;
+mod second_plan;
+
+// Terraform's calls, which carry those out.
+mod operations;
+mod provider;
 
 pub use diagnostic::{Cause, Diagnostic, REINSTALL, Reply, Severity};
 pub use environment::{Environment, System};
 pub use guest::Guest;
-pub use handle::Handle;
-pub use operations::{ApplyRequest, MoveRequest, Object, PlanRequest, Planned};
+pub use operations::{ApplyRequest, Handle, MoveRequest, Object, PlanRequest, Planned};
 pub use private::{Private, PrivateError};
 pub use provider::{Conflict, Provider};
 pub use seed::Seed;

@@ -8,45 +8,91 @@ use std::collections::BTreeSet;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Map, Value as Json, from_value, json};
 
 use crate::state::Fingerprint;
 use crate::{Diagnostic, Seed};
 
 const KEY: &str = "tfwasm";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
+/// Data with no other key is written as format 1, which every release reads.
+const FORMAT_1: [&str; 5] = ["seed", "imported", "unrecorded", "replacing", "first_plan"];
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+/// The private data of one call. Its parts live for different lengths of time.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Private {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) seed: Option<Seed>,
-    /// No change has been applied since the import.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) imported: bool,
-    /// Arguments that were null in the state, and now hold defaults that may not be true.
-    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
-    pub(crate) unrecorded: BTreeSet<String>,
-    /// From the first call of a replace to the further one: the configuration asks for it.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) replacing: bool,
-    /// From the first plan to the second. Never stored.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) stored: Stored,
+    pub(crate) replaced: Replaced,
     pub(crate) first_plan: Option<FirstPlan>,
 }
 
+/// Lives in the state, as long as the object.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Stored {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<Seed>,
+    /// The value was imported, and can still adopt a configuration.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub imported: bool,
+    /// How many refreshes have been stored since the import. Format 1 has no count.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refreshes: Option<u8>,
+    /// Arguments that were null in the state, and now hold defaults that may not be true.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub unrecorded: BTreeSet<String>,
+}
+
+/// Lives from the call that plans an existing object to the further call that plans its replacement.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Replaced {
+    /// The configuration asks for the replace, and not `-replace` or `replace_triggered_by`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub replacing: bool,
+    /// A digest of the secret that goes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub old_secret: Option<String>,
+}
+
+/// Lives from the plan to the apply. Every CLI hands it to the destroy of a replace, and Terraform
+/// 1.16 or later to the second plan too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct FirstPlan {
     pub config: Fingerprint,
     pub planned: Fingerprint,
+    #[serde(default)]
+    pub creates: bool,
+    /// Of the provider's secret, if the result is derived from it.
+    pub secret_check: Option<String>,
+    /// As in [`Replaced`].
+    pub old_secret: Option<String>,
+}
+
+impl Stored {
+    pub fn holding(seed: Option<Seed>) -> Self {
+        Self {
+            seed,
+            ..Self::default()
+        }
+    }
+}
+
+impl From<Stored> for Private {
+    fn from(stored: Stored) -> Self {
+        Self {
+            stored,
+            ..Self::default()
+        }
+    }
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PrivateError {
     #[error("it is damaged ({0})")]
     Damaged(&'static str),
-    #[error("a newer tfwasm wrote it, in format {0}; this one reads format {VERSION}")]
+    #[error("a newer tfwasm wrote it, in format {0}; this one reads up to format {VERSION}")]
     Newer(u64),
 }
 
@@ -70,33 +116,46 @@ impl Private {
                 .map_err(|_| Damaged("no JSON object inside"))?;
         match fields.remove("version").as_ref().and_then(Json::as_u64) {
             // The parser's own message could quote the seed.
-            Some(VERSION) => serde_json::from_value(Json::Object(fields))
-                .map_err(|_| Damaged("a field is wrong")),
+            Some(1..=VERSION) => Self::from_fields(fields).map_err(|_| Damaged("a field is wrong")),
             Some(newer) if newer > VERSION => Err(PrivateError::Newer(newer)),
             _ => Err(Damaged("no format version")),
         }
+    }
+
+    fn from_fields(mut fields: Map<String, Json>) -> serde_json::Result<Self> {
+        let replaced = ["replacing", "old_secret"].map(|key| fields.remove_entry(key));
+        Ok(Self {
+            replaced: from_value(Json::Object(replaced.into_iter().flatten().collect()))?,
+            first_plan: from_value(fields.remove("first_plan").unwrap_or_default())?,
+            stored: from_value(Json::Object(fields))?,
+        })
     }
 
     pub fn encode(&self) -> Vec<u8> {
         if *self == Self::default() {
             return Vec::new();
         }
-        let mut fields = json!(self);
-        fields["version"] = json!(VERSION);
-        json!({ KEY: BASE64_STANDARD.encode(fields.to_string()) })
+        let mut fields = Map::new();
+        for part in [json!(self.stored), json!(self.replaced)] {
+            fields.extend(part.as_object().cloned().unwrap_or_default());
+        }
+        fields.extend(
+            self.first_plan
+                .as_ref()
+                .map(|plan| ("first_plan".to_owned(), json!(plan))),
+        );
+        let is_format_1 = fields.keys().all(|key| FORMAT_1.contains(&key.as_str()));
+        fields.insert(
+            "version".to_owned(),
+            json!(if is_format_1 { 1 } else { VERSION }),
+        );
+        json!({ KEY: BASE64_STANDARD.encode(Json::Object(fields).to_string()) })
             .to_string()
             .into_bytes()
     }
 
     pub fn seed(&self) -> Option<&Seed> {
-        self.seed.as_ref()
-    }
-
-    pub(crate) fn holding(seed: Option<Seed>) -> Self {
-        Self {
-            seed,
-            ..Self::default()
-        }
+        self.stored.seed.as_ref()
     }
 }
 

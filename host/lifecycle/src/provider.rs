@@ -1,20 +1,31 @@
 //! A provider: some guests, and the settings that they share.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use tfwasm_value::schema::{Function, GuestSchema, Kind};
-use tfwasm_value::{Path, Value, quoted};
+use tfwasm_value::schema::{Function, GuestSchema, Kind, Resource};
+use tfwasm_value::{Value, quoted};
 
+use crate::arguments::check_arguments;
 use crate::diagnostic::Report;
-use crate::operations::check_arguments;
+use crate::rotation::SeedsInUse;
 use crate::settings::{Settings, provider_block};
-use crate::{Diagnostic, Environment, Guest, Handle, Reply, System};
+use crate::{Diagnostic, Environment, Guest, Reply, System, secret};
 
 pub struct Provider {
     guests: Vec<Arc<dyn Guest>>,
-    settings: RwLock<Settings>,
+    phase: RwLock<Arc<Phase>>,
     pub(crate) environment: Arc<dyn Environment>,
+}
+
+/// A plan or an apply. Terraform configures the provider anew for each.
+#[derive(Default)]
+pub(crate) struct Phase {
+    pub settings: Settings,
+    pub seeds: SeedsInUse,
+    /// Something has been destroyed, so this is an apply, and too late to refuse a plan.
+    pub has_destroyed: AtomicBool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -49,7 +60,7 @@ impl Provider {
         }
         Ok(Self {
             guests,
-            settings: RwLock::default(),
+            phase: RwLock::default(),
             environment: Arc::new(System),
         })
     }
@@ -67,39 +78,43 @@ impl Provider {
 
     pub fn validate_config(&self, config: &Value) -> Reply<()> {
         let mut report = Report::default();
-        check_arguments(provider_block(), config, &Path::default(), &mut report);
+        check_arguments(provider_block(), config, &mut report);
         report.reply(Ok(()))
     }
 
     pub fn configure(&self, config: &Value) -> Reply<()> {
-        let reply = self.validate_config(config);
-        if reply.value.is_some() {
-            *self
-                .settings
-                .write()
-                .unwrap_or_else(PoisonError::into_inner) = Settings::read(config);
+        let mut report = Report::default();
+        check_arguments(provider_block(), config, &mut report);
+        let secret = config.get("secret");
+        if report.check().is_ok() {
+            report.extend(secret::mismatch(secret, config.get("secret_check")));
+            report.extend(secret.as_str().into_iter().flat_map(secret::warnings));
         }
-        reply
+        let configured = report.check().map(|()| {
+            *self.phase.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(Phase {
+                settings: Settings::read(config),
+                ..Phase::default()
+            });
+        });
+        report.reply(configured)
     }
 
-    pub(crate) fn settings(&self) -> Settings {
-        self.settings
+    pub(crate) fn phase(&self) -> Arc<Phase> {
+        self.phase
             .read()
             .unwrap_or_else(PoisonError::into_inner)
             .clone()
     }
 
-    /// The operations on one type.
-    pub fn handle(&self, kind: Kind, type_name: &str) -> Result<Handle<'_>, Diagnostic> {
-        let found = self.guests.iter().find_map(|guest| {
-            let schema = guest.schema().types(kind).get(type_name)?;
-            Some(Handle {
-                provider: self,
-                guest: &**guest,
-                schema,
-            })
-        });
-        found.ok_or_else(|| missing(&kind.to_string(), type_name))
+    pub(crate) fn type_of_guest(
+        &self,
+        kind: Kind,
+        name: &str,
+    ) -> Result<(&dyn Guest, &Resource), Diagnostic> {
+        let mut guests = self.guests.iter();
+        let found =
+            guests.find_map(|guest| Some((&**guest, guest.schema().types(kind).get(name)?)));
+        found.ok_or_else(|| missing(&kind.to_string(), name))
     }
 
     pub fn function(&self, name: &str) -> Result<&Function, Diagnostic> {

@@ -19,6 +19,14 @@ static BLOCK: LazyLock<Block> = LazyLock::new(|| {
         },
         ..Attribute::new(Type::String)
     };
+    let secret_check = Attribute {
+        description:
+            "16 hex digits that only the right `secret` gives, and that are safe to commit. \
+            With another secret, plan and apply fail. To get them, set this to `\"?\"`, and read \
+            the error."
+                .to_owned(),
+        ..Attribute::new(Type::String)
+    };
     let generate_at = Attribute {
         description: "When a new resource gets its result. `\"auto\"`, the default: in the plan \
             where possible, except for secrets. `\"plan\"`: in the plan, secrets too, or else the \
@@ -32,6 +40,7 @@ static BLOCK: LazyLock<Block> = LazyLock::new(|| {
     };
     let attributes = [
         ("secret".to_owned(), secret),
+        ("secret_check".to_owned(), secret_check),
         ("generate_at".to_owned(), generate_at),
     ];
     Block {
@@ -50,6 +59,8 @@ pub(crate) enum GenerateAt {
     Auto,
     Plan,
     Apply,
+    /// Acts as `Apply` until it is known.
+    Unknown,
 }
 
 /// Has no `Debug`, so that the secret cannot be logged by accident.
@@ -71,11 +82,15 @@ impl Settings {
         };
         let generate_at = setting("generate_at");
         Self {
-            secret: setting("secret").clone(),
+            // A secret that cannot be checked yet cannot be used yet.
+            secret: match (setting("secret"), setting("secret_check")) {
+                (Value::String(_), Value::Unknown) => Value::Unknown,
+                (secret, _) => secret.clone(),
+            },
             generate_at: match generate_at.as_str() {
                 Some("plan") => GenerateAt::Plan,
                 Some("apply") => GenerateAt::Apply,
-                _ if generate_at.is_unknown() => GenerateAt::Apply,
+                _ if generate_at.is_unknown() => GenerateAt::Unknown,
                 _ => GenerateAt::Auto,
             },
         }

@@ -62,6 +62,12 @@ fn a_configuration_derives_the_same_seed_for_ever() {
             r#"{"seed":"é","keepers":{"b":"2","a":""}}"#,
             "d311c4d411724cfca7be487af293807b5f7f252abe86213c3c478b29b2731f04",
         ),
+        // Terraform leaves these two characters apart, and the derivation joins them.
+        (
+            "g_name",
+            r#"{"seed":"\ud801\uddd2\u0307"}"#,
+            "f3055c5bb0724ebcc691de25e4e56792e326c363b472981b836095c20fb4d870",
+        ),
         (
             "g_key",
             r#"{"seed":"a"}"#,
@@ -116,6 +122,12 @@ fn private_state_of_format_1_opens_whole() {
 }
 
 #[test]
+fn a_key_that_format_1_lacks_raises_the_version() {
+    let stored = wrapped(r#"{"imported":true,"refreshes":1,"version":2}"#);
+    assert_eq!(Private::decode(&stored).unwrap().encode(), stored);
+}
+
+#[test]
 fn private_data_of_other_providers_holds_no_seed() {
     for foreign in ["", "null", "{}", r#"{"schema_version":"1"}"#] {
         assert_eq!(Private::decode(foreign.as_bytes()), Ok(Private::default()));
@@ -125,8 +137,8 @@ fn private_data_of_other_providers_holds_no_seed() {
 #[test]
 fn private_state_that_is_damaged_or_newer_is_refused() {
     assert_eq!(
-        Private::decode(&wrapped(r#"{"version":2,"new":1}"#)),
-        Err(PrivateError::Newer(2))
+        Private::decode(&wrapped(r#"{"version":3,"new":1}"#)),
+        Err(PrivateError::Newer(3))
     );
     let inside = [
         "[]",

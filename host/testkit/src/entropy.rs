@@ -30,11 +30,16 @@ impl Entropy {
 
 impl Environment for Entropy {
     fn fresh_seed(&self) -> io::Result<Seed> {
+        let unix_ms = Some(self.unix_ms()?);
         let n = self.drawn.fetch_add(1, Ordering::Relaxed);
         Ok(Seed {
             bytes: Sha256::digest(format!("{}/{n}", self.text)).into(),
-            unix_ms: Some(START_MS + n * self.tick_ms),
+            unix_ms,
         })
+    }
+
+    fn unix_ms(&self) -> io::Result<u64> {
+        Ok(START_MS + self.drawn.load(Ordering::Relaxed) * self.tick_ms)
     }
 
     /// Reports show values, so nothing from the real environment may become one.

@@ -4,6 +4,7 @@ mod conform;
 pub mod flat;
 pub mod json;
 pub mod msgpack;
+mod normal_form;
 mod number;
 mod path;
 pub mod schema;
@@ -12,8 +13,9 @@ mod types;
 mod value;
 
 pub use conform::{conform, convert};
+pub use normal_form::{nfc, nfc_of_unicode_18};
 pub use number::{Number, NumberError};
 pub use path::{Path, Step, ValueError};
-pub use text::{nfc, printable, quoted};
+pub use text::{printable, quoted};
 pub use types::Type;
 pub use value::{Attributes, Value};

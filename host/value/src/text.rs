@@ -1,15 +1,4 @@
-//! Text as Terraform stores it, and as people may safely see it.
-
-use unicode_normalization::{UnicodeNormalization, is_nfc};
-
-/// Terraform normalises every string and key, so we must too, or equal values would differ.
-pub fn nfc(text: String) -> String {
-    if text.is_ascii() || is_nfc(&text) {
-        text
-    } else {
-        text.nfc().collect()
-    }
-}
+//! Text as people may safely see it.
 
 /// Escapes whatever could steer a terminal or reorder the text around it. Keeps lines and tabs.
 pub fn printable(text: &str) -> String {

@@ -102,6 +102,10 @@ fn a_bad_type_or_function_is_refused() {
             "guessable",
         ),
         (
+            r#""resources":{"g_a":{"secret":true,"attributes":{"key":{"type":"string","computed":true}}}}"#.to_owned(),
+            "none of its results is `sensitive`",
+        ),
+        (
             r#""ephemeral_resources":{"g_a":{"import":{}}}"#.to_owned(),
             "are for managed resources",
         ),

@@ -7,7 +7,7 @@ each_cli!(
     a_value_that_fits_is_kept_once,
     a_value_that_breaks_a_rule_is_replaced_and_told_which,
     an_unknown_argument_that_leaves_it_open_fails_the_plan,
-    adoption_waits_for_the_first_change_after_the_command,
+    adoption_waits_for_the_first_apply_after_the_command,
 );
 
 const UUID: &str = "3f2b8c1e-7a54-4d09-9b6e-1c2d3e4f5a6b";
@@ -325,14 +325,14 @@ fn an_unknown_argument_that_leaves_it_open_fails_the_plan(cli: &Cli) {
     workspace.assert_settled();
 }
 
-fn adoption_waits_for_the_first_change_after_the_command(cli: &Cli) {
+fn adoption_waits_for_the_first_apply_after_the_command(cli: &Cli) {
     const ADDRESSES: [&str; 2] = ["random_password.kept", "random_password.rotated"];
     let config = |body| ADDRESSES.map(|address| resource(address, body)).concat();
     let workspace = cli.workspace(&config("length = 13"));
     for address in ADDRESSES {
         workspace.run(&["import", address, "SampleValue02"]).ok();
     }
-    workspace.apply();
+    workspace.assert_settled();
 
     workspace.config(&config("length = 13; special = false"));
     let plan = workspace.plan_with(&["-replace=random_password.rotated"]);

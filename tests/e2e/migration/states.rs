@@ -38,6 +38,7 @@ const MINIMUM_ZEROED: &str = "created_by_3_1_0";
 
 each_cli!(
     values_outlive_nulls_without_a_refresh,
+    an_old_import_under_the_defaults_plans_empty_without_a_refresh,
     ignore_changes_keeps_what_would_be_replaced,
     an_unreadable_state_is_an_error_and_is_left_alone,
 );
@@ -115,6 +116,23 @@ fn values_outlive_nulls_without_a_refresh(cli: &Cli) {
             }
         }
     }
+}
+
+/// 3.1.3 and 3.2.0 stored nothing of an imported string but its value.
+fn an_old_import_under_the_defaults_plans_empty_without_a_refresh(cli: &Cli) {
+    let workspace = cli.workspace(&resource("random_string.a", "length = 15"));
+    let attributes = json!({ "id": "Sample-Value-01", "result": "Sample-Value-01" });
+    let string = json!({
+        "mode": "managed",
+        "type": "random_string",
+        "name": "a",
+        "provider": format!("provider[\"{TFWASM_RANDOM}\"]"),
+        "instances": [{ "schema_version": 1, "attributes": attributes }],
+    });
+    let stored = json!({ "version": 4, "serial": 1, "lineage": "old", "resources": [string] });
+    workspace.write(STATE, stored.to_string());
+    workspace.plan_with(&["-refresh=false"]).assert_empty();
+    assert_eq!(workspace.apply().get("random_string.a")["special"], true);
 }
 
 fn ignore_changes_keeps_what_would_be_replaced(cli: &Cli) {

@@ -312,6 +312,13 @@ fn write_only_arguments_reach_the_guest_at_apply_and_are_never_stored(cli: &Cli)
         assert!(!workspace.read("terraform.tfstate").contains("hunter"));
     }
     workspace.assert_settled();
+
+    // At this revision, the guest names the password as a replace path.
+    workspace.var("revision", "99");
+    assert_eq!(
+        workspace.plan().change("model_login.a").action,
+        crate::support::Action::Replace
+    );
 }
 
 fn an_old_state_is_upgraded_and_keeps_its_result(cli: &Cli) {

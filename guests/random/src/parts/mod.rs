@@ -8,4 +8,5 @@ pub mod long_names;
 pub mod separator;
 pub mod short_names;
 pub mod sizes;
+pub mod token;
 pub mod words;

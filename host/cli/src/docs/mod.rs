@@ -117,7 +117,7 @@ fn type_page(guest: &GuestSchema, resource: &Resource) -> Page {
     parts.extend(example(&hcl::resource_example(resource)));
     parts.extend(attributes::section(&resource.block, Some(resource)));
     if let Some(import) = &resource.import {
-        parts.extend(import_section(name, import));
+        parts.extend(import_section(name, import, resource.secret));
     }
     if !resource.moves_from.is_empty() {
         let sources = resource.moves_from.join("`, `");
@@ -139,8 +139,12 @@ fn type_page(guest: &GuestSchema, resource: &Resource) -> Page {
     }
 }
 
-fn import_section(type_name: &str, import: &Import) -> Vec<String> {
-    let ids: Vec<&str> = import.examples.iter().map(String::as_str).collect();
+fn import_section(type_name: &str, import: &Import, is_secret: bool) -> Vec<String> {
+    // Terraform prints an id, so that of a secret comes from the environment.
+    let ids: Vec<&str> = match is_secret {
+        true => vec!["tfwasm-env:OLD_SECRET"],
+        false => import.examples.iter().map(String::as_str).collect(),
+    };
     let block = format!(
         "import {{\n  to = {type_name}.example\n  id = {}\n}}",
         hcl::string(ids.first().unwrap_or(&"ID"))

@@ -1,13 +1,14 @@
 //! Apply: the plan's own computation with everything known, checked against the plan.
 
+use std::sync::atomic::Ordering;
+
 use tfwasm_value::{Value, ValueError};
 
-use super::Object;
-use super::compute::Computation;
+use super::{Computation, Handle, Object, Operation};
 use crate::diagnostic::Outcome;
-use crate::handle::Operation;
-use crate::state::{Draft, Spellings, check_consistent};
-use crate::{Handle, Private, Reply, Seed};
+use crate::private::Stored;
+use crate::state::{Draft, SemanticEquality, check_consistent};
+use crate::{Private, Reply, Seed, second_plan};
 
 #[derive(Clone, Copy)]
 pub struct ApplyRequest<'a> {
@@ -21,65 +22,80 @@ pub struct ApplyRequest<'a> {
 impl Handle<'_> {
     /// After an error, the prior object stands.
     pub fn apply(&self, request: ApplyRequest<'_>) -> Reply<Object> {
-        self.run(|operation| operation.apply(request))
+        self.run(|op| apply(op, request))
     }
 }
 
-impl Operation<'_> {
-    fn apply(&mut self, request: ApplyRequest<'_>) -> Outcome<Object> {
-        let ApplyRequest {
-            prior,
-            planned,
-            config,
-            planned_private,
-        } = request;
-        if planned.is_null() {
-            return Ok(Object::default());
-        }
-        let mut seed = self.private(planned_private)?.seed;
-        let state = if prior.is_null() {
-            if seed.is_none() {
-                seed = self.seed_for_now(config)?;
-            }
-            self.compute_new(config, seed.as_ref(), true)?
-        } else if planned.is_known() {
-            planned.clone()
-        } else {
-            self.finish_update(request, &mut seed)?
-        };
-        self.enforce(
-            check_consistent(planned, &state).map_err(|error| ValueError {
-                path: error.path.within(&self.schema.ty).0,
-                ..error
-            }),
-        )?;
-        Ok(Object {
-            state,
-            private: Private::holding(seed).encode(),
-        })
+fn apply(op: &mut Operation<'_>, request: ApplyRequest<'_>) -> Outcome<Object> {
+    let ApplyRequest {
+        prior,
+        planned,
+        config,
+        planned_private,
+    } = request;
+    if planned.is_null() {
+        return destroy(op, planned_private);
     }
+    let mut seed = op.private(planned_private)?.stored.seed;
+    let state = if prior.is_null() {
+        if seed.is_none() {
+            seed = op.late_seed(config)?;
+        }
+        op.create(config, seed.as_ref(), true)?
+    } else if planned.is_known() {
+        planned.clone()
+    } else {
+        finish_update(op, request, &mut seed)?
+    };
+    op.enforce(
+        check_consistent(planned, &state).map_err(|error| ValueError {
+            path: error.path.within(&op.schema.ty).0,
+            ..error
+        }),
+    )?;
+    Ok(Object {
+        state,
+        private: Private::from(Stored::holding(seed)).encode(),
+    })
+}
 
-    /// The arguments come from the plan, since the configuration that Terraform sends with an
-    /// apply does not have `ignore_changes` applied to it.
-    fn finish_update(
-        &mut self,
-        request: ApplyRequest<'_>,
-        seed: &mut Option<Seed>,
-    ) -> Outcome<Value> {
-        let draft = &Draft::of_plan(&self.schema.block, request.planned, request.config);
-        let config = &draft.arguments();
-        if seed.is_none() && draft.needs_seed() {
-            *seed = self.seed_for_now(config)?;
-        }
-        let (state, _) = self.compute(Computation {
-            config,
-            prior: request.prior,
-            draft,
-            spellings: &Spellings::default(),
-            seed: seed.as_ref(),
-            applying: true,
-            replace: &[],
-        })?;
-        Ok(state)
+/// In a replace this is the last moment to refuse, and on most CLIs the only call that gets the first
+/// plan's private data. Data that cannot be read must not keep an object from being destroyed.
+fn destroy(op: &mut Operation<'_>, planned_private: &[u8]) -> Outcome<Object> {
+    if let Ok(Private {
+        first_plan: Some(first),
+        ..
+    }) = Private::decode(planned_private)
+    {
+        op.heed(second_plan::changed_secret(
+            &first,
+            &op.phase.settings.secret,
+        ))?;
     }
+    op.phase.has_destroyed.store(true, Ordering::Relaxed);
+    Ok(Object::default())
+}
+
+/// The arguments come from the plan, since the configuration that Terraform sends with an
+/// apply does not have `ignore_changes` applied to it.
+fn finish_update(
+    op: &mut Operation<'_>,
+    request: ApplyRequest<'_>,
+    seed: &mut Option<Seed>,
+) -> Outcome<Value> {
+    let draft = &Draft::of_plan(&op.schema.block, request.planned, request.config);
+    let config = &draft.arguments();
+    if seed.is_none() && draft.needs_seed() {
+        *seed = op.late_seed(config)?;
+    }
+    let (state, _) = op.compute(&Computation {
+        config,
+        prior: request.prior,
+        draft,
+        equality: &SemanticEquality::default(),
+        seed: seed.as_ref(),
+        applying: true,
+        replace: &[],
+    })?;
+    Ok(state)
 }

@@ -3,48 +3,57 @@
 use tfwasm_value::Value;
 use tfwasm_value::schema::Kind;
 
+use super::{Handle, Operation};
+use crate::decide::missing_secret;
 use crate::diagnostic::Outcome;
-use crate::handle::Operation;
 use crate::seed::Derivation;
-use crate::{Handle, Reply, Seed};
+use crate::{Diagnostic, Reply, Seed};
 
 impl Handle<'_> {
     /// Reads a data source, or opens an ephemeral resource.
     pub fn evaluate(&self, config: &Value) -> Reply<Value> {
-        self.run(|operation| operation.evaluate(config))
+        self.run(|op| evaluate(op, config))
     }
 }
 
-impl Operation<'_> {
-    pub(super) fn evaluate(&mut self, config: &Value) -> Outcome<Value> {
-        self.check_limits(config, &Value::Null)?;
-        let seed = match self.schema.kind {
-            Kind::Ephemeral => self.seed_for_now(config)?,
-            _ => self.data_source_seed(config)?,
-        };
-        // Without the provider's secret, this is only a plan. Terraform opens it again at apply.
-        let waiting = self.schema.kind == Kind::Ephemeral && (seed.is_none() || !config.is_known());
-        self.compute_new(config, seed.as_ref(), !waiting)
+pub(super) fn evaluate(op: &mut Operation<'_>, config: &Value) -> Outcome<Value> {
+    op.check_limits(config, &Value::Null)?;
+    if op.schema.kind == Kind::DataSource {
+        let seed = data_source_seed(op, config)?;
+        return op.create(config, seed.as_ref(), true);
     }
+    let seed = op.late_seed(config)?;
+    // Then this is only a plan, and the resource is opened again at apply.
+    if seed.is_none() && config.is_known() {
+        let warning = Diagnostic::warning(
+            format!("This {} has no value until apply", op.schema.name),
+            "It is derived from the provider's `secret`, which is not known yet. Terraform accepts \
+             that, but OpenTofu fails with \"not wholly known\". Under either, give this resource a \
+             `depends_on` for what the secret comes from.",
+        );
+        op.report.add(warning.at_seed(op.schema));
+    }
+    op.create(config, seed.as_ref(), seed.is_some() && config.is_known())
+}
 
-    /// Never fresh, so that a data source cannot cause a perpetual diff.
-    fn data_source_seed(&mut self, config: &Value) -> Outcome<Option<Seed>> {
-        let name = &self.schema.name;
-        let Some(seed) = self.schema.seed_attribute() else {
-            return Ok(None);
-        };
-        match self.derivation(config)? {
-            Derivation::Ready(derived) => Ok(Some(derived)),
-            Derivation::Unseeded => Err(self.fail_at_seed(
-                format!("`{seed}` must not be empty"),
-                format!("The result of {name} is derived from it, and from no other entropy."),
-            )),
-            Derivation::Pending | Derivation::MissingSecret => Err(self.fail_at_seed(
-                format!("Cannot read {name} yet"),
-                "Its result is derived from the provider's `secret`, which is not known until apply. \
-                 Make the data source depend on what the secret comes from."
-                    .to_owned(),
-            )),
-        }
-    }
+/// Never fresh, so that a data source cannot cause a perpetual diff.
+fn data_source_seed(op: &mut Operation<'_>, config: &Value) -> Outcome<Option<Seed>> {
+    let (schema, name) = (op.schema, &op.schema.name);
+    let Some(seed) = schema.seed_attribute() else {
+        return Ok(None);
+    };
+    let error = match op.derivation(config) {
+        Derivation::Ready(derived) => return Ok(Some(derived)),
+        Derivation::MissingSecret => missing_secret(schema),
+        Derivation::Unseeded => Diagnostic::error(
+            format!("`{seed}` must not be empty"),
+            format!("The result of {name} is derived from it, and from no other entropy."),
+        ),
+        Derivation::Pending => Diagnostic::error(
+            format!("Cannot read {name} yet"),
+            "Its result is derived from the provider's `secret`, which is not known until apply. \
+             Make the data source depend on what the secret comes from.",
+        ),
+    };
+    Err(op.fail(error.at_seed(schema)))
 }

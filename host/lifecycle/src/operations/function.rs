@@ -3,9 +3,11 @@
 use tfwasm_value::schema::{DataSourceView, Function, Kind, Resource};
 use tfwasm_value::{Path, Step, Value, ValueError, conform, convert, quoted};
 
+use super::caller::Caller;
+use super::evaluate::evaluate;
+use super::validate::validate;
 use crate::diagnostic::{Outcome, Report};
 use crate::guest::Request;
-use crate::handle::Caller;
 use crate::seed::derive_public;
 use crate::{Diagnostic, Guest, Provider, Reply};
 
@@ -44,10 +46,10 @@ impl Provider {
     ) -> Result<Reply<Value>, Diagnostic> {
         let handle = self.handle(Kind::DataSource, &view.name)?;
         let has_options = arguments.len() > function.parameters.len();
-        let config = view_config(function, handle.schema, arguments)?;
-        let mut reply = handle.run(|operation| {
-            operation.validate(&config, true)?;
-            Ok(operation.evaluate(&config)?.get(&view.result).clone())
+        let config = view_config(function, handle.schema(), arguments)?;
+        let mut reply = handle.run(|op| {
+            validate(op, &config, true)?;
+            Ok(evaluate(op, &config)?.get(&view.result).clone())
         });
         for diagnostic in &mut reply.diagnostics {
             let position = diagnostic.path.root().and_then(|name| {

@@ -2,82 +2,52 @@
 
 use std::env::VarError;
 
-use tfwasm_value::{Value, ValueError, conform, nfc, quoted};
+use tfwasm_value::{conform, nfc, quoted};
 
-use super::Object;
+use super::{Handle, Object, Operation};
 use crate::diagnostic::Outcome;
 use crate::guest::Request;
-use crate::handle::Operation;
-use crate::state::{as_stored, check_storable, with_defaults};
-use crate::{Diagnostic, Environment, Handle, Private, Reply};
+use crate::private::Stored;
+use crate::state::with_defaults;
+use crate::{Diagnostic, Environment, Private, Reply};
 
 impl Handle<'_> {
     pub fn import(&self, id: &str) -> Reply<Object> {
-        self.run(|operation| operation.import(id))
+        self.run(|op| import(op, id))
     }
 }
 
-impl Operation<'_> {
-    fn import(&mut self, id: &str) -> Outcome<Object> {
-        let schema = self.schema;
-        if schema.import.is_none() {
-            let detail = format!(
-                "The guest {} offers no import for it.",
-                self.caller.guest.schema().name
-            );
-            return Err(self.fail(Diagnostic::error(
-                format!("{} cannot be imported", schema.name),
-                detail,
-            )));
-        }
-        let id = resolve(id, &*self.provider.environment)
-            .map_err(|detail| self.fail(Diagnostic::error("Cannot use the import id", detail)))?;
-        let seed = self.fresh_seed()?;
-        let answer = self.ask(&Request::Import {
-            type_name: &schema.name,
-            id: &id,
-            seed: &seed,
-        })?;
-        let state = self.accept_state(answer.value, conform)?;
-        let private = Private {
-            imported: true,
-            ..Private::holding(Some(seed))
-        };
-        Ok(Object {
-            state: with_defaults(&schema.block, &state),
-            private: private.encode(),
-        })
+fn import(op: &mut Operation<'_>, id: &str) -> Outcome<Object> {
+    let schema = op.schema;
+    if schema.import.is_none() {
+        let detail = format!(
+            "The guest {} offers no import for it.",
+            op.caller.guest.schema().name
+        );
+        return Err(op.fail(Diagnostic::error(
+            format!("{} cannot be imported", schema.name),
+            detail,
+        )));
     }
-
-    /// Checks a whole state that the guest made, and gives it its constants.
-    pub(super) fn accept_state(&mut self, value: Value, fit: Fit) -> Outcome<Value> {
-        let block = &self.schema.block;
-        let mut state = self.enforce(match value {
-            Value::Map(_) => fit(value, &self.schema.ty),
-            other => Err(ValueError::new(format!(
-                "must be a mapping, but is {}",
-                other.kind()
-            ))),
-        })?;
-        for (name, attribute) in &block.attributes {
-            let checked = match state.get(name) {
-                value if value.is_known() => check_storable(value),
-                _ => Err(ValueError::new("must be known in a state")),
-            };
-            self.enforce(checked.map_err(|error| error.in_attribute(name)))?;
-            if let Some(constant) = attribute
-                .default
-                .as_ref()
-                .filter(|_| !attribute.optional && state.get(name).is_null())
-            {
-                state.put(name, constant.clone());
-            }
-        }
-        Ok(as_stored(block, &state))
-    }
+    let id = resolve(id, &*op.provider.environment)
+        .map_err(|detail| op.fail(Diagnostic::error("Cannot use the import id", detail)))?;
+    let seed = op.fresh_seed()?;
+    let answer = op.ask(&Request::Import {
+        type_name: &schema.name,
+        id: &id,
+        seed: &seed,
+    })?;
+    let state = op.accept_state(answer.value, conform)?;
+    let private = Private::from(Stored {
+        imported: true,
+        refreshes: Some(0),
+        ..Stored::holding(Some(seed))
+    });
+    Ok(Object {
+        state: with_defaults(&schema.block, &state),
+        private: private.encode(),
+    })
 }
-
-type Fit = fn(Value, &tfwasm_value::Type) -> Result<Value, ValueError>;
 
 fn resolve(id: &str, environment: &dyn Environment) -> Result<String, String> {
     let id = match (id.strip_prefix("tfwasm-literal:"), id.strip_prefix("tfwasm-env:")) {

@@ -1,23 +1,26 @@
-//! One file for each thing that Terraform can ask.
+//! One file for each thing that Terraform can ask. `operation.rs` has the steps that they share.
 
 mod adopt;
 mod apply;
-mod blame;
-mod compute;
+mod caller;
 mod evaluate;
 mod function;
 mod import;
+mod operation;
 mod plan;
-mod seed_notes;
+mod plan_create;
+mod plan_update;
+mod refresh;
 mod upgrade;
 mod validate;
 
 use tfwasm_value::Value;
 
 pub use apply::ApplyRequest;
+pub use operation::Handle;
+use operation::{Computation, Operation};
 pub use plan::{PlanRequest, Planned};
 pub use upgrade::MoveRequest;
-pub(crate) use validate::check_arguments;
 
 /// A resource instance, as a state holds it.
 #[derive(Clone, Debug, Default, PartialEq)]

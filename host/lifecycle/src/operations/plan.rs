@@ -1,15 +1,19 @@
-//! Plans a create, an update or a replace.
+//! A plan: gathers the facts, lets [`decide`] choose, and has the guest carry that out.
 
-use tfwasm_value::{Path, Step, Type, Value, ValueError};
+use std::sync::atomic::Ordering;
 
-use super::compute::Computation;
+use tfwasm_value::{Path, Value, ValueError};
+
+use super::plan_update::Update;
+use super::{Handle, Operation, adopt, plan_create, plan_update};
+use crate::decide::{Action, Decision, Facts, SeedOrigin, decide};
 use crate::diagnostic::Outcome;
-use crate::handle::Operation;
-use crate::seed::Situation;
+use crate::guest::Request;
+use crate::private::{FirstPlan, Replaced, Stored};
 use crate::state::{
-    Draft, Follows, Spellings, as_stored, hide_write_only, replace_paths, with_defaults,
+    Draft, Fingerprint, Follows, SemanticEquality, as_stored, hide_write_only, with_defaults,
 };
-use crate::{Handle, Private, Reply};
+use crate::{Private, Reply, Seed, rotation, second_plan, secret};
 
 #[derive(Clone, Copy)]
 pub struct PlanRequest<'a> {
@@ -32,197 +36,167 @@ pub struct Planned {
 
 impl Handle<'_> {
     pub fn plan(&self, request: PlanRequest<'_>) -> Reply<Planned> {
-        self.run(|operation| operation.plan(request))
+        self.run(|op| plan(op, request))
     }
 }
 
-/// A planned change, before its private data is encoded.
-struct Change {
-    state: Value,
-    replace: Vec<Path>,
-    private: Private,
+fn plan(op: &mut Operation<'_>, request: PlanRequest<'_>) -> Outcome<Planned> {
+    if request.config.is_null() {
+        return Ok(Planned {
+            private: request.prior_private.to_vec(),
+            ..Planned::default()
+        });
+    }
+    let (schema, settings) = (op.schema, &op.phase.settings);
+    let block = &schema.block;
+    let config = &hide_write_only(block, request.config);
+    let mut old = op.private(request.prior_private)?;
+    let carried = op.private(request.planned_private)?;
+    if let Some(first) = &carried.first_plan {
+        op.heed(second_plan::changed_request(
+            first,
+            schema,
+            request.prior,
+            config,
+        ))?;
+        op.heed(second_plan::changed_secret(first, &settings.secret))?;
+        old.replaced = Replaced {
+            replacing: true,
+            old_secret: first.old_secret.clone(),
+        };
+    }
+
+    let filled = &with_defaults(block, config);
+    let prior = &with_defaults(block, request.prior);
+    let equality = &semantic_equality(op, filled, prior)?;
+    let draft = |follows| Draft::new(block, filled, prior, equality, follows);
+    let facts = Facts {
+        schema,
+        settings,
+        config,
+        prior: request.prior,
+        proposed: &as_stored(block, &draft(Follows::Keep).proposed()),
+        update_needs_seed: draft(Follows::Reopen).needs_seed(),
+        stored: &old.stored,
+        carried: carried.seed(),
+        cli_carries: request.cli_carries,
+        has_destroyed: op.phase.has_destroyed.load(Ordering::Relaxed),
+        adoption_refused: false,
+    };
+    let mut decision = decide(&facts).map_err(|error| op.fail(error))?;
+    let mut adopted = None;
+    if let Action::Adopt(changes) = &decision.action {
+        adopted = adopt::judge(op, prior, facts.proposed, changes)?;
+        let adoption_refused = adopted.is_none();
+        decision = decide(&Facts {
+            adoption_refused,
+            ..facts
+        })
+        .map_err(|error| op.fail(error))?;
+    }
+
+    let Decision { action, seed } = decision;
+    let mut seed = obtain(op, seed)?;
+    let update = Update {
+        filled,
+        prior: adopted.as_ref().unwrap_or(prior),
+        equality,
+    };
+    let (state, replace) = match &action {
+        Action::NoOp => (request.prior.clone(), Vec::new()),
+        Action::Create => (
+            plan_create::create(op, &facts, &old, seed.as_ref())?,
+            Vec::new(),
+        ),
+        Action::Adopt(_) => plan_update::update(op, &facts, &update, &mut seed, Vec::new())?,
+        Action::Update => {
+            op.check_limits(config, prior)?;
+            plan_update::update(op, &facts, &update, &mut seed, Vec::new())?
+        }
+        Action::Replace(paths) => {
+            op.check_limits(config, prior)?;
+            plan_update::update(op, &facts, &update, &mut seed, paths.clone())?
+        }
+    };
+
+    let applies = action != Action::NoOp && replace.is_empty();
+    let mut private = Private::from(if applies {
+        Stored::holding(seed)
+    } else {
+        old.stored
+    });
+    if action != Action::Create {
+        private.replaced = Replaced {
+            replacing: !replace.is_empty(),
+            old_secret: rotation::old_secret(schema, request.prior),
+        };
+    }
+    let derives_from_secret = schema.secret && !schema.seed_in(config).is_null();
+    let secret_check = settings
+        .secret
+        .as_str()
+        .filter(|_| derives_from_secret)
+        .map(secret::check_of);
+    match &carried.first_plan {
+        Some(first) => op.enforce(second_plan::check_answer(first, schema, &state, &replace))?,
+        None if applies && (request.cli_carries || secret_check.is_some()) => {
+            private.first_plan = Some(FirstPlan {
+                config: Fingerprint::of(config),
+                planned: Fingerprint::of(&state),
+                creates: action == Action::Create,
+                secret_check,
+                old_secret: old.replaced.old_secret,
+            });
+        }
+        None => {}
+    }
+    Ok(Planned {
+        state,
+        replace,
+        private: private.encode(),
+    })
 }
 
-impl Operation<'_> {
-    fn plan(&mut self, request: PlanRequest<'_>) -> Outcome<Planned> {
-        if request.config.is_null() {
-            return Ok(Planned {
-                private: request.prior_private.to_vec(),
-                ..Planned::default()
-            });
+fn obtain(op: &mut Operation<'_>, origin: SeedOrigin) -> Outcome<Option<Seed>> {
+    match origin {
+        SeedOrigin::Derived(seed) | SeedOrigin::Carried(Some(seed)) | SeedOrigin::Stored(seed) => {
+            Ok(Some(seed))
         }
-        let stored = self.private(request.prior_private)?;
-        let Private {
-            seed: carried,
-            first_plan,
-            ..
-        } = self.private(request.planned_private)?;
-        let config = &hide_write_only(&self.schema.block, request.config);
-        if let Some(first_plan) = &first_plan {
-            self.blame_changed_input(first_plan, config)?;
-        }
-        let situation = Situation {
-            config,
-            creating: request.prior.is_null(),
-            cli_carries: request.cli_carries,
-            carried,
-            replaced: &stored,
-        };
-        let change = if situation.creating {
-            Some(self.plan_create(situation)?)
-        } else {
-            self.plan_update(
-                request.prior,
-                &stored,
-                Situation {
-                    replaced: &Private::default(),
-                    ..situation
-                },
-            )?
-        };
-        let Some(Change {
-            state,
-            replace,
-            mut private,
-        }) = change
-        else {
-            let private = request.prior_private.to_vec();
-            return Ok(Planned {
-                state: request.prior.clone(),
-                replace: Vec::new(),
-                private,
-            });
-        };
-        match &first_plan {
-            Some(first_plan) => self.hold_to_first_plan(first_plan, &state, &replace)?,
-            None if request.cli_carries && replace.is_empty() => {
-                private.record_first_plan(config, &state)
-            }
-            None => {}
-        }
-        Ok(Planned {
-            state,
-            replace,
-            private: private.encode(),
-        })
+        SeedOrigin::Carried(None) => op.fresh_seed().map(Some),
+        SeedOrigin::Late => Ok(None),
     }
+}
 
-    /// Never reads a seed from the prior private data: in a replace, that is the old object's.
-    fn plan_create(&mut self, situation: Situation<'_>) -> Outcome<Change> {
-        let config = situation.config;
-        self.check_limits(config, &Value::Null)?;
-        let seed = self.seed_for_plan(situation)?;
-        let state = self.compute_new(config, seed.as_ref(), false)?;
-        Ok(Change {
-            state,
-            replace: Vec::new(),
-            private: Private::holding(seed),
-        })
+/// Calls the guest only for an argument that declares `normalize`, and that has changed.
+fn semantic_equality<'p: 'a, 'a>(
+    op: &mut Operation<'p>,
+    config: &'a Value,
+    prior: &'a Value,
+) -> Outcome<SemanticEquality<'a>> {
+    let (schema, as_written) = (op.schema, SemanticEquality::default());
+    let block = &schema.block;
+    let is_unchanged = || {
+        as_stored(
+            block,
+            &Draft::new(block, config, prior, &as_written, Follows::Keep).proposed(),
+        ) == *prior
+    };
+    if !block.any(&|a| a.normalize) || is_unchanged() {
+        return Ok(as_written);
     }
-
-    /// Gives no change where there is none, without calling the guest.
-    fn plan_update(
-        &mut self,
-        raw_prior: &Value,
-        stored: &Private,
-        situation: Situation<'_>,
-    ) -> Outcome<Option<Change>> {
-        let (schema, config) = (self.schema, situation.config);
-        let block = &schema.block;
-        let filled = with_defaults(block, config);
-        let prior = with_defaults(block, raw_prior);
-        let keeping = |spellings| {
-            as_stored(
-                block,
-                &Draft::new(block, &filled, &prior, spellings, Follows::Keep).proposed(),
-            )
-        };
-        let as_written = Spellings::default();
-        let mut kept = keeping(&as_written);
-        if kept == *raw_prior {
-            return Ok(None);
-        }
-        let spellings = &self.spellings(&filled, &prior)?;
-        if !spellings.is_empty() {
-            kept = keeping(spellings);
-        }
-        if kept == *raw_prior {
-            return Ok(None);
-        }
-
-        let mut implied = replace_paths(schema, &prior, &kept);
-        let adopted = self.try_adoption(raw_prior, stored, &kept, &implied)?;
-        if adopted.is_some() {
-            implied.clear();
-        } else {
-            self.check_limits(config, &prior)?;
-        }
-        let prior = adopted.as_ref().unwrap_or(&prior);
-        let draft = &Draft::new(block, &filled, prior, spellings, Follows::Reopen);
-        let seed = match stored.seed() {
-            None if implied.is_empty() && draft.needs_seed() => self.seed_for_plan(situation)?,
-            seed => seed.cloned(),
-        };
-        let (state, asked) = self.compute(Computation {
-            config,
-            prior,
-            draft,
-            spellings,
-            seed: seed.as_ref(),
-            applying: false,
-            replace: &implied,
+    SemanticEquality::learn(block, config, prior, |attribute, values| {
+        let count = values.len();
+        let answer = op.ask(&Request::Normalize {
+            type_name: &schema.name,
+            attribute,
+            values: &Value::List(values),
         })?;
-
-        // A guest cannot know what it would say of an unknown, and the action must hold at apply.
-        implied.retain(|path| config.at(&path.0).is_some_and(|value| !value.is_known()));
-        implied.extend(asked);
-        let replace = self.enforce(changed_paths(&schema.ty, implied, raw_prior, &state))?;
-        let private = if replace.is_empty() {
-            Private::holding(self.note_seed_argument(prior, config, &state)?.or(seed))
-        } else {
-            self.note_uncertain_rotation(stored, &replace, config);
-            Private {
-                replacing: true,
-                ..stored.clone()
-            }
-        };
-        Ok(Some(Change {
-            state,
-            replace,
-            private,
-        }))
-    }
-}
-
-/// Checks that replace paths exist, and keeps those that changed, as Terraform does.
-fn changed_paths(
-    ty: &Type,
-    asked: Vec<Path>,
-    prior: &Value,
-    planned: &Value,
-) -> Result<Vec<Path>, ValueError> {
-    let mut paths = Vec::new();
-    for path in asked {
-        let (typed, _) = path.within(ty);
-        let (old, new) = (prior.at(&path.0), planned.at(&path.0));
-        if typed.0.is_empty() || (old.is_none() && new.is_none()) {
-            let shown = path
-                .0
-                .get(typed.0.len())
-                .map_or(typed.clone(), |step| match step {
-                    Step::Attribute(name) | Step::Key(name) => typed.join_attribute(name),
-                    index => typed.join(index.clone()),
-                });
-            return Err(ValueError {
-                path: shown,
-                problem: "is a replace path, but does not exist".to_owned(),
-            });
-        }
-        if old != new {
-            paths.push(typed);
-        }
-    }
-    paths.sort();
-    paths.dedup();
-    Ok(paths)
+        let is_form = |form: &Value| form.is_known() && !form.is_null();
+        op.enforce(match answer.value {
+            Value::List(forms) if forms.len() == count && forms.iter().all(is_form) => Ok(forms),
+            _ => Err(ValueError::new(format!(
+                "must be a sequence with a canonical form for each of {count} spellings of `{attribute}`"
+            ))),
+        })
+    })
 }

@@ -1,172 +1,48 @@
 //! Validation: the bounds in the schema, then the guest's own rules.
 
-use tfwasm_value::schema::{Attribute, Block, Kind, Nesting};
-use tfwasm_value::{Path, Value};
+use tfwasm_value::Value;
+use tfwasm_value::schema::Kind;
 
-use crate::diagnostic::{Outcome, Report};
+use super::{Handle, Operation};
+use crate::arguments::{check_aliases, check_arguments, refuse_write_only};
+use crate::diagnostic::Outcome;
 use crate::guest::Request;
-use crate::handle::Operation;
-use crate::state::{objects, with_defaults, with_inner_defaults};
-use crate::{Diagnostic, Handle, Reply};
+use crate::state::with_defaults;
+use crate::{Diagnostic, Reply, rotation};
 
 impl Handle<'_> {
     /// `write_only_allowed` is whether the CLI can keep write-only arguments out of its files.
     pub fn validate(&self, config: &Value, write_only_allowed: bool) -> Reply<()> {
-        self.run(|operation| operation.validate(config, write_only_allowed))
+        self.run(|op| validate(op, config, write_only_allowed))
     }
 }
 
-impl Operation<'_> {
-    pub(super) fn validate(&mut self, config: &Value, write_only_allowed: bool) -> Outcome<()> {
-        let schema = self.schema;
-        if let Some(message) = &schema.deprecated {
-            self.report.add(Diagnostic::warning(
-                format!("{} is deprecated", schema.name),
-                message,
-            ));
-        }
-        check_arguments(&schema.block, config, &Path::default(), &mut self.report);
-        self.check_aliases(config);
-        if !write_only_allowed {
-            self.refuse_write_only(config);
-        }
-        self.report.check()?;
-        // Only a managed resource can already exist past a limit.
-        if schema.kind != Kind::Managed {
-            self.check_limits(config, &Value::Null)?;
-        }
-        if schema.validate {
-            let config = &with_defaults(&schema.block, config);
-            self.ask(&Request::Validate {
-                kind: schema.kind,
-                type_name: &schema.name,
-                config,
-            })?;
-        }
-        Ok(())
+pub(super) fn validate(
+    op: &mut Operation<'_>,
+    config: &Value,
+    write_only_allowed: bool,
+) -> Outcome<()> {
+    let schema = op.schema;
+    let deprecated =
+        |message| Diagnostic::warning(format!("{} is deprecated", schema.name), message);
+    op.report.extend(schema.deprecated.as_ref().map(deprecated));
+    op.report.extend(rotation::empty_seed(schema, config));
+    check_arguments(&schema.block, config, &mut op.report);
+    check_aliases(schema, config, &mut op.report);
+    if !write_only_allowed {
+        refuse_write_only(&schema.block, config, &mut op.report);
     }
-
-    fn check_aliases(&mut self, config: &Value) {
-        for (alias, attribute) in &self.schema.block.attributes {
-            let Some(target) = &attribute.alias_of else {
-                continue;
-            };
-            let pair = [config.get(alias), config.get(target)];
-            if pair[0] != pair[1]
-                && pair
-                    .iter()
-                    .all(|value| value.is_known() && !value.is_null())
-            {
-                let detail =
-                    format!("`{alias}` is another name for `{target}`. Set only `{target}`.");
-                let error = Diagnostic::error(format!("`{alias}` and `{target}` disagree"), detail);
-                self.report.add(error.at(Path::attribute(alias)));
-            }
-        }
+    op.report.check()?;
+    // Only a managed resource can already exist past a limit.
+    if schema.kind != Kind::Managed {
+        op.check_limits(config, &Value::Null)?;
     }
-
-    fn refuse_write_only(&mut self, config: &Value) {
-        visit(
-            &self.schema.block,
-            config,
-            &Path::default(),
-            &mut |attribute, value, path| {
-                if attribute.write_only && !value.is_null() {
-                    let detail = format!(
-                        "This CLI would save {} in its plan. Use Terraform or OpenTofu 1.11 or later.",
-                        path()
-                    );
-                    self.report.add(
-                        Diagnostic::error("Write-only arguments are not supported", detail)
-                            .at(path()),
-                    );
-                }
-            },
-        );
+    if schema.validate {
+        op.ask(&Request::Validate {
+            kind: schema.kind,
+            type_name: &schema.name,
+            config: &with_defaults(&schema.block, config),
+        })?;
     }
-
-    /// An argument that is as it was may stay past its limit.
-    pub(super) fn check_limits(&mut self, config: &Value, prior: &Value) -> Outcome<()> {
-        visit(
-            &self.schema.block,
-            config,
-            &Path::default(),
-            &mut |attribute, value, path| {
-                if let Some(limit) = attribute.bounds.exceeded_by(value)
-                    && path()
-                        .root()
-                        .is_none_or(|name| prior.get(name) != config.get(name))
-                    && prior.at(&path().0) != Some(value)
-                {
-                    self.report.add(invalid(path(), &limit));
-                }
-            },
-        );
-        self.report.check()
-    }
-}
-
-pub(crate) fn check_arguments(block: &Block, config: &Value, base: &Path, report: &mut Report) {
-    visit(block, config, base, &mut |attribute, value, path| {
-        if value.is_null() {
-            if attribute.required {
-                report.add(invalid(path(), "is required, and cannot be null"));
-            }
-            return;
-        }
-        if !attribute.is_argument() {
-            report.add(invalid(path(), "is a result, and cannot be set"));
-        } else if let Some(bound) = attribute.bounds.broken_by(value) {
-            report.add(invalid(path(), &bound));
-        } else if loses_elements(attribute, value) {
-            let problem =
-                "has two elements that are the same once their defaults are filled in. Remove one";
-            report.add(invalid(path(), problem));
-        }
-        if let Some(message) = &attribute.deprecated
-            && !value.is_unknown()
-            && *value != attribute.absent()
-        {
-            report
-                .add(Diagnostic::warning(format!("{} is deprecated", path()), message).at(path()));
-        }
-    });
-}
-
-/// Terraform lets blocks merge in a plan, but not the elements of a nested attribute.
-fn loses_elements(attribute: &Attribute, value: &Value) -> bool {
-    attribute
-        .nested
-        .as_ref()
-        .is_some_and(|nested| nested.nesting == Nesting::Set && !nested.is_block)
-        && with_inner_defaults(attribute, value).elements().len() < value.elements().len()
-}
-
-fn invalid(path: Path, problem: &str) -> Diagnostic {
-    Diagnostic::error(
-        format!("Invalid value for {path}"),
-        format!("{path} {problem}."),
-    )
-    .at(path)
-}
-
-/// Gets an attribute, its value, and a way to build its path when there is something to say.
-type Visitor<'f> = dyn FnMut(&Attribute, &Value, &dyn Fn() -> Path) + 'f;
-
-fn visit(block: &Block, object: &Value, base: &Path, visitor: &mut Visitor<'_>) {
-    if object.as_map().is_none() {
-        return;
-    }
-    for (name, attribute) in &block.attributes {
-        let value = object.get(name);
-        visitor(attribute, value, &|| base.join_attribute(name));
-        let Some(nested) = &attribute.nested else {
-            continue;
-        };
-        for (step, item) in objects(nested, value) {
-            let mut path = base.join_attribute(name);
-            path.0.extend(step);
-            visit(&nested.block, item, &path, visitor);
-        }
-    }
+    Ok(())
 }

@@ -1,16 +1,19 @@
 //! Derives a seed from a configuration. Every byte of this is a public promise:
 //! `docs/architecture.md` specifies it, and golden tests freeze it.
 
+use std::collections::BTreeMap;
+
 use hkdf::Hkdf;
 use sha2::Sha256;
 use tfwasm_value::schema::{Block, Resource};
-use tfwasm_value::{Attributes, Value};
+use tfwasm_value::{Attributes, Value, nfc_of_unicode_18};
 
 use super::Seed;
 use crate::state::{map_objects, with_defaults};
 
 const SALT: &[u8] = b"tfwasm seed v1";
 
+#[derive(Debug, PartialEq)]
 pub(crate) enum Derivation {
     /// The configuration sets no `seed`.
     Unseeded,
@@ -20,17 +23,9 @@ pub(crate) enum Derivation {
     Ready(Seed),
 }
 
-/// The `seed` argument: null, unknown, or a string that is not empty.
-pub(crate) fn label<'v>(schema: &Resource, object: &'v Value) -> &'v Value {
-    let label = schema.seed_attribute().map(|name| object.get(name));
-    label
-        .filter(|label| label.as_str() != Some(""))
-        .unwrap_or(&Value::Null)
-}
-
 impl Derivation {
     pub fn of(schema: &Resource, config: &Value, secret: &Value) -> Self {
-        let label = label(schema, config);
+        let label = schema.seed_in(config);
         if label.is_null() {
             return Self::Unseeded;
         }
@@ -123,7 +118,7 @@ fn canonical(value: &Value) -> Vec<u8> {
         Value::Null | Value::Unknown => tagged(b'0', 0, &[]),
         Value::Bool(flag) => tagged(b'b', usize::from(*flag), &[]),
         Value::Number(number) => text(b'n', &number.to_string()),
-        Value::String(string) => text(b's', string),
+        Value::String(string) => text(b's', &nfc_of_unicode_18(string)),
         Value::List(items) | Value::Set(items) => {
             let mut parts: Vec<_> = items.iter().map(canonical).collect();
             if matches!(value, Value::Set(_)) {
@@ -132,6 +127,10 @@ fn canonical(value: &Value) -> Vec<u8> {
             tagged(b'l', items.len(), &parts.concat())
         }
         Value::Map(entries) => {
+            let entries = entries
+                .iter()
+                .map(|(key, item)| (nfc_of_unicode_18(key), item));
+            let entries: BTreeMap<_, _> = entries.collect();
             let parts = entries
                 .iter()
                 .flat_map(|(key, item)| [text(b's', key), canonical(item)]);

@@ -1,21 +1,19 @@
-//! Seeds: what they are, how one is derived, and which one an operation gets.
+//! Seeds, and how one is derived.
 
-mod choice;
 mod derive;
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use choice::Situation;
-pub(crate) use derive::{Derivation, derive_public, label};
+pub(crate) use derive::{Derivation, derive_public};
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Seed {
     #[serde(with = "hex_bytes")]
     pub bytes: [u8; 32],
-    /// When a fresh seed was drawn. A derived seed has no time, which is how the two are told apart.
+    /// When a fresh seed was drawn. A derived seed has no time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unix_ms: Option<u64>,
 }

@@ -3,8 +3,8 @@
 use tfwasm_value::schema::{Attribute, Block, Nested, Nesting};
 use tfwasm_value::{Step, Value};
 
-use super::Spellings;
-use super::pairing::{Partner, pair};
+use super::SemanticEquality;
+use super::correlate::{Partner, correlate};
 use super::walk::{assemble, elements};
 
 pub(crate) struct Draft<'a> {
@@ -45,18 +45,18 @@ pub(crate) enum Follows {
 
 #[derive(Clone, Copy)]
 struct Builder<'a> {
-    spellings: &'a Spellings<'a>,
+    equality: &'a SemanticEquality<'a>,
     follows: Follows,
-    stance: Stance,
+    correlation: Correlation,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Stance {
+enum Correlation {
     /// A prior spelling is kept.
-    Usual,
+    Certain,
     /// Inside a set element whose prior element only the second plan can find, so a spelling that
     /// could then change is unknown for now.
-    Unmatched,
+    Undecided,
 }
 
 impl<'a> Draft<'a> {
@@ -65,13 +65,13 @@ impl<'a> Draft<'a> {
         block: &'a Block,
         config: &'a Value,
         prior: &'a Value,
-        spellings: &'a Spellings<'a>,
+        equality: &'a SemanticEquality<'a>,
         follows: Follows,
     ) -> Self {
         Builder {
-            spellings,
+            equality,
             follows,
-            stance: Stance::Usual,
+            correlation: Correlation::Certain,
         }
         .object(block, config, prior)
     }
@@ -151,7 +151,9 @@ impl<'a> Builder<'a> {
             let reopened = attribute.follows && self.follows == Follows::Reopen;
             return match (stored.filter(|_| !reopened), &attribute.default) {
                 // A stored element that the second plan finds may hold an older constant.
-                (None, Some(_)) if self.stance == Stance::Unmatched => Slot::Kept(&Value::Unknown),
+                (None, Some(_)) if self.correlation == Correlation::Undecided => {
+                    Slot::Kept(&Value::Unknown)
+                }
                 (Some(kept), _) | (None, Some(kept)) => Slot::Kept(kept),
                 (None, None) => Slot::Open,
             };
@@ -167,9 +169,11 @@ impl<'a> Builder<'a> {
                 prior,
             };
         }
-        let value = match self.stance {
-            Stance::Usual if self.spellings.are_equivalent(attribute, written, prior) => prior,
-            Stance::Unmatched if self.spellings.is_contested(attribute, written) => &Value::Unknown,
+        let value = match self.correlation {
+            Correlation::Certain if self.equality.holds(attribute, written, prior) => prior,
+            Correlation::Undecided if self.equality.is_contested(attribute, written) => {
+                &Value::Unknown
+            }
             _ => written,
         };
         Slot::Given {
@@ -187,38 +191,45 @@ impl<'a> Builder<'a> {
     ) -> Vec<(Option<Step>, Item<'a>)> {
         let elements = elements(nested, config);
         let pairs: Vec<_> = match nested.nesting {
-            Nesting::Set => pair(
+            Nesting::Set => correlate(
                 &nested.block,
-                self.spellings,
+                self.equality,
                 config.elements(),
                 prior.elements(),
             )
             .into_iter()
             .map(|partner| match partner {
-                Partner::Stored(stored) => (self.stance, stored),
-                Partner::New => (self.stance, &Value::Null),
-                Partner::Undecided => (Stance::Unmatched, &Value::Null),
+                Partner::Stored(stored) => (self.correlation, stored),
+                Partner::New => (self.correlation, &Value::Null),
+                Partner::Undecided => (Correlation::Undecided, &Value::Null),
             })
             .collect(),
             _ => (elements.iter())
                 .map(|(step, _)| {
                     (
-                        self.stance,
+                        self.correlation,
                         prior.at(step.as_slice()).unwrap_or(&Value::Null),
                     )
                 })
                 .collect(),
         };
-        let items = elements
-            .into_iter()
-            .zip(pairs)
-            .map(|((step, element), (stance, prior))| match element {
-                Value::Map(_) => (
-                    step,
-                    Item::Object(Self { stance, ..self }.object(&nested.block, element, prior)),
-                ),
-                other => (step, Item::Other(other)),
-            });
+        let items =
+            elements
+                .into_iter()
+                .zip(pairs)
+                .map(|((step, element), (correlation, prior))| match element {
+                    Value::Map(_) => (
+                        step,
+                        Item::Object(
+                            Self {
+                                correlation,
+                                ..self
+                            }
+                            .object(&nested.block, element, prior),
+                        ),
+                    ),
+                    other => (step, Item::Other(other)),
+                });
         items.collect()
     }
 }

@@ -20,7 +20,7 @@ pub(crate) enum Fingerprint {
     Map(BTreeMap<String, Fingerprint>),
 }
 
-fn digest(value: &Value) -> String {
+pub(crate) fn digest(value: &Value) -> String {
     hex::encode(&Sha256::digest(msgpack::encode(value))[..8])
 }
 

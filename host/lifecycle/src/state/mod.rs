@@ -1,21 +1,20 @@
 //! Pure functions over configurations and states: Terraform's rules, with no guest in sight.
 
+mod answer;
 mod consistent;
+mod correlate;
 mod draft;
 mod fingerprint;
-mod pairing;
-mod replace;
-mod resume;
-mod settle;
-mod spelling;
+mod planned;
+mod semantic_equality;
 mod walk;
 
+pub(crate) use answer::{Knowledge, check_storable, mapping};
 pub use consistent::check_consistent;
 pub(crate) use draft::{Draft, Follows};
-pub(crate) use fingerprint::Fingerprint;
-pub(crate) use replace::replace_paths;
-pub(crate) use settle::{Knowledge, check_storable};
-pub(crate) use spelling::Spellings;
+pub(crate) use fingerprint::{Fingerprint, digest};
+pub(crate) use semantic_equality::SemanticEquality;
 pub(crate) use walk::{
-    as_stored, hide_write_only, map_objects, objects, with_defaults, with_inner_defaults,
+    as_stored, hide_write_only, is_unknown_at, map_objects, objects, with_defaults,
+    with_inner_defaults,
 };

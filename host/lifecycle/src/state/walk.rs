@@ -1,7 +1,7 @@
 //! Walks through nested attributes and blocks, and the simple rewrites built on that.
 
 use tfwasm_value::schema::{Attribute, Block, Nested, Nesting};
-use tfwasm_value::{Step, Value};
+use tfwasm_value::{Path, Step, Value};
 
 /// The elements of a nested value, each with the step to it where there is one.
 pub(crate) fn elements<'v>(nested: &Nested, value: &'v Value) -> Vec<(Option<Step>, &'v Value)> {
@@ -129,4 +129,9 @@ pub(crate) fn as_stored(block: &Block, object: &Value) -> Value {
     rewrite(block, object, &|attribute, value| {
         (attribute.write_only || *value == Value::Null).then(|| attribute.absent())
     })
+}
+
+/// Whether the object has a value at the path, and it holds an unknown.
+pub(crate) fn is_unknown_at(object: &Value, path: &Path) -> bool {
+    object.at(&path.0).is_some_and(|value| !value.is_known())
 }

@@ -1,6 +1,6 @@
 //! The commands on a managed resource.
 
-use tfwasm_lifecycle::{ApplyRequest, Handle, Object, PlanRequest, Planned};
+use tfwasm_lifecycle::{ApplyRequest, Handle, Object, PlanRequest, Planned, Provider};
 use tfwasm_value::schema::Kind;
 use tfwasm_value::{Value, ValueError, json};
 
@@ -15,6 +15,7 @@ struct Plan {
 /// One resource, during one command.
 struct Instance<'a> {
     player: &'a mut Player,
+    provider: &'a Provider,
     handle: Handle<'a>,
 }
 
@@ -67,7 +68,11 @@ impl Player {
     ) -> Result<T, Failure> {
         self.command(|player, provider| {
             let handle = handle(provider, Kind::Managed, type_name)?;
-            work(&mut Instance { player, handle })
+            work(&mut Instance {
+                player,
+                provider,
+                handle,
+            })
         })
     }
 }
@@ -166,7 +171,8 @@ impl Instance<'_> {
         };
         let planned = self.player.accept(phase, self.handle.plan(request))?;
         rules::check_plan(schema, &prior.state, config, &planned.state).map_err(broken(phase))?;
-        let action = rules::action(&prior.state, &planned, forced).map_err(broken(phase))?;
+        let action =
+            rules::action(schema, &prior.state, &planned, forced).map_err(broken(phase))?;
         if action != Action::Replace {
             return Ok(Plan { action, planned });
         }
@@ -183,6 +189,7 @@ impl Instance<'_> {
         mut prior: Object,
         config: &Value,
     ) -> Result<Object, Failure> {
+        self.player.configure(self.provider)?;
         let mut expected = first.action;
         match first.action {
             Action::NoOp => return Ok(prior),
@@ -239,6 +246,7 @@ impl Instance<'_> {
 
     /// This plan is the kit's and not the user's, so its warnings are not kept.
     fn check_at_rest(&mut self, config: &Value) -> Result<(), Failure> {
+        self.player.configure(self.provider)?;
         let seen = self.player.warnings.len();
         let prior = self.refresh()?;
         let next = self.plan(Phase::NextPlan, &prior, config, &[], false);

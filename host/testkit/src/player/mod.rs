@@ -148,8 +148,13 @@ impl Player {
     ) -> Result<T, Failure> {
         let provider = Provider::new(vec![self.guest.clone()]).map_err(Failure::mistake)?;
         let provider = provider.with_environment(self.entropy.clone());
-        self.accept(Phase::Validate, provider.configure(&self.settings))?;
+        self.configure(&provider)?;
         self.all_or_nothing(|player| work(player, &provider))
+    }
+
+    /// Begins a plan or an apply. A test's `secret` need not be random, so this keeps no warning.
+    fn configure(&mut self, provider: &Provider) -> Result<(), Failure> {
+        self.accept_quietly(Phase::Validate, provider.configure(&self.settings))
     }
 
     fn accept<T>(&mut self, phase: Phase, reply: Reply<T>) -> Result<T, Failure> {

@@ -138,8 +138,13 @@ pub(super) fn sets_write_only(block: &Block, object: &Value) -> bool {
     })
 }
 
-/// A replace path counts only if the value there changes.
-pub(super) fn action(prior: &Value, planned: &Planned, forced: bool) -> Result<Action, ValueError> {
+/// A replace path counts only if the value there changes, or is write-only.
+pub(super) fn action(
+    schema: &Resource,
+    prior: &Value,
+    planned: &Planned,
+    forced: bool,
+) -> Result<Action, ValueError> {
     if prior.is_null() {
         return Ok(Action::Create);
     }
@@ -152,7 +157,8 @@ pub(super) fn action(prior: &Value, planned: &Planned, forced: bool) -> Result<A
                 problem: "is a replace path, but does not exist".to_owned(),
             });
         }
-        replaces |= old.unwrap_or(&Value::Null) != new.unwrap_or(&Value::Null);
+        replaces |= old.unwrap_or(&Value::Null) != new.unwrap_or(&Value::Null)
+            || schema.block.is_write_only(&path.0);
     }
     Ok(if replaces {
         Action::Replace

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::bounds::Bounds;
 use super::document::{Name, Object, SchemaError};
-use crate::{Attributes, Type, Value};
+use crate::{Attributes, Step, Type, Value};
 
 #[derive(Clone, Debug, Default)]
 pub struct Block {
@@ -99,9 +99,25 @@ impl Block {
 
     /// Whether an attribute at any depth passes the test.
     pub fn any(&self, test: &impl Fn(&Attribute) -> bool) -> bool {
-        let passes =
-            |a: &Attribute| test(a) || a.nested.as_ref().is_some_and(|n| n.block.any(test));
-        self.attributes.values().any(passes)
+        self.attributes
+            .values()
+            .any(|attribute| attribute.any(test))
+    }
+
+    /// Whether the path leads to a write-only attribute.
+    pub fn is_write_only(&self, steps: &[Step]) -> bool {
+        let Some((step, rest)) = steps.split_first() else {
+            return false;
+        };
+        let Step::Attribute(name) = step else {
+            return self.is_write_only(rest);
+        };
+        self.attributes
+            .get(name)
+            .is_some_and(|attribute| match &attribute.nested {
+                Some(nested) if !rest.is_empty() => nested.block.is_write_only(rest),
+                _ => attribute.write_only && rest.is_empty(),
+            })
     }
 
     /// Builds an object, attribute by attribute.
@@ -299,6 +315,20 @@ impl Attribute {
             Some(bound) => Err(object.error(format!("its default and examples {bound}"))),
             None => Ok(()),
         }
+    }
+
+    /// Whether it, or an attribute in it, passes the test.
+    pub fn any(&self, test: &impl Fn(&Attribute) -> bool) -> bool {
+        test(self)
+            || self
+                .nested
+                .as_ref()
+                .is_some_and(|nested| nested.block.any(test))
+    }
+
+    /// Whether it is a result that depends on the seed.
+    pub fn is_random(&self) -> bool {
+        self.is_result() && !self.seedless
     }
 
     pub fn is_block(&self) -> bool {

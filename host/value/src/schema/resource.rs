@@ -1,8 +1,8 @@
 //! The schema of a resource, a data source or an ephemeral resource.
 
 use super::document::{Name, Object, SchemaError};
-use super::{Block, Kind};
-use crate::Type;
+use super::{Attribute, Block, Kind};
+use crate::{Type, Value};
 
 /// Terraform keeps these names for its own meta-arguments.
 const RESERVED: [&str; 7] = [
@@ -114,6 +114,11 @@ impl Resource {
                     && !self.block.any(&|a| a.write_only)),
             "`version`, `import`, `moves_from` and write-only attributes are for managed resources",
         )?;
+        let is_hidden = |a: &Attribute| a.sensitive && a.any(&Attribute::is_result);
+        object.demand(
+            !self.secret || !self.is_random() || self.block.any(&is_hidden),
+            "it is `secret`, but none of its results is `sensitive`, so Terraform would print them",
+        )?;
         for source in &self.moves_from {
             Name::Type
                 .check(source)
@@ -160,6 +165,13 @@ impl Resource {
         self.seed.as_ref().map(|seed| seed.attribute.as_str())
     }
 
+    /// An object's `seed` argument: null, unknown, or a string that is not empty.
+    pub fn seed_in<'v>(&self, object: &'v Value) -> &'v Value {
+        let seed = self.seed_attribute().map(|name| object.get(name));
+        seed.filter(|seed| seed.as_str() != Some(""))
+            .unwrap_or(&Value::Null)
+    }
+
     /// Whether an attribute only decides when the result rotates, and puts no rule on it.
     pub fn is_trigger(&self, name: &str) -> bool {
         self.seed_attribute() == Some(name) || self.keepers.as_deref() == Some(name)
@@ -167,6 +179,6 @@ impl Resource {
 
     /// Whether any result depends on the seed.
     pub fn is_random(&self) -> bool {
-        self.block.any(&|a| a.is_result() && !a.seedless)
+        self.block.any(&Attribute::is_random)
     }
 }

@@ -1,6 +1,6 @@
 //! Uses all of Terraform's model. It answers with whole states, and turns every set around.
 
-use kit::{Answer, Plan, Value};
+use kit::{Answer, Plan, Step, Value};
 
 const SETS: [&str; 5] = ["set", "set_attribute", "set_block", "rule", "grant"];
 
@@ -28,7 +28,13 @@ impl kit::Guest for Model {
             .replace(r#""RULE": {}"#, rule)
     }
 
-    fn plan(plan: Plan) -> Answer {
+    fn plan(mut plan: Plan) -> Answer {
+        if plan.type_name == "model_login"
+            && plan.prior != Value::Null
+            && plan.config["revision"] == Value::number(99)
+        {
+            plan.replace.push(vec![Step::Name("password".to_owned())]);
+        }
         if !plan.known {
             return plan.answer(plan.proposed.clone());
         }

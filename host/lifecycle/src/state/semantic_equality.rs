@@ -1,4 +1,4 @@
-//! Spellings that a guest has declared equivalent, such as `"TCP"` and `"tcp"`.
+//! Values that a guest has declared semantically equal, such as `"TCP"` and `"tcp"`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,17 +8,17 @@ use tfwasm_value::schema::{Attribute, Block};
 use super::walk::{objects, rewrite};
 
 #[derive(Default)]
-pub(crate) struct Spellings<'a>(Vec<Spelled<'a>>);
+pub(crate) struct SemanticEquality<'a>(Vec<Forms<'a>>);
 
 /// The values of one attribute, wherever it occurs in the configuration and the prior state.
-struct Spelled<'a> {
+struct Forms<'a> {
     attribute: &'a Attribute,
     canonical: BTreeMap<&'a Value, Value>,
     /// Canonical forms that the prior state has, and that are spelt in more than one way.
     contested: BTreeSet<Value>,
 }
 
-impl<'a> Spellings<'a> {
+impl<'a> SemanticEquality<'a> {
     /// `normalize` gets an attribute's dotted name and its values, and gives their canonical forms.
     pub fn learn<E>(
         block: &'a Block,
@@ -26,9 +26,9 @@ impl<'a> Spellings<'a> {
         prior: &'a Value,
         mut normalize: impl FnMut(&str, Vec<Value>) -> Result<Vec<Value>, E>,
     ) -> Result<Self, E> {
-        let mut spellings = Self::default();
-        spellings.visit(block, "", &[config], &[prior], &mut normalize)?;
-        Ok(spellings)
+        let mut equality = Self::default();
+        equality.visit(block, "", &[config], &[prior], &mut normalize)?;
+        Ok(equality)
     }
 
     fn visit<E>(
@@ -78,7 +78,7 @@ impl<'a> Spellings<'a> {
                     .for_each(|form| *counts.entry(form).or_default() += 1);
                 let stored = stored.iter().filter_map(|value| canonical.get(value));
                 let contested = stored.filter(|form| counts[form] > 1).cloned().collect();
-                self.0.push(Spelled {
+                self.0.push(Forms {
                     attribute,
                     canonical,
                     contested,
@@ -88,19 +88,15 @@ impl<'a> Spellings<'a> {
         Ok(())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    fn lookup(&self, attribute: &Attribute, value: &Value) -> Option<(&Spelled<'a>, &Value)> {
-        let spelled = self
+    fn lookup(&self, attribute: &Attribute, value: &Value) -> Option<(&Forms<'a>, &Value)> {
+        let forms = self
             .0
             .iter()
-            .find(|spelled| std::ptr::eq(spelled.attribute, attribute))?;
-        Some((spelled, spelled.canonical.get(value)?))
+            .find(|forms| std::ptr::eq(forms.attribute, attribute))?;
+        Some((forms, forms.canonical.get(value)?))
     }
 
-    pub fn are_equivalent(&self, attribute: &Attribute, a: &Value, b: &Value) -> bool {
+    pub fn holds(&self, attribute: &Attribute, a: &Value, b: &Value) -> bool {
         let forms = self.lookup(attribute, a).zip(self.lookup(attribute, b));
         forms.is_some_and(|((_, a), (_, b))| a == b)
     }
@@ -108,7 +104,7 @@ impl<'a> Spellings<'a> {
     /// Whether a stored element could give this value another spelling.
     pub fn is_contested(&self, attribute: &Attribute, value: &Value) -> bool {
         self.lookup(attribute, value)
-            .is_some_and(|(spelled, form)| spelled.contested.contains(form))
+            .is_some_and(|(forms, form)| forms.contested.contains(form))
     }
 
     /// What tells one element of a set from another: its arguments, however they are spelt.

@@ -1,47 +1,14 @@
-//! One type of one guest, and the steps that all operations on it share.
+//! Calls a guest, and words what goes wrong.
 
-use tfwasm_value::schema::Resource;
 use tfwasm_value::{Type, ValueError};
 
-use crate::diagnostic::{Failed, Outcome, Report};
+use crate::diagnostic::{Outcome, Report};
 use crate::guest::{Answer, Fault, Request};
-use crate::{Cause, Diagnostic, Guest, Private, Provider, REINSTALL, Reply, Seed};
+use crate::{Cause, Diagnostic, Guest, REINSTALL};
 
-/// The operations on one type. Values that go in must conform to [`Handle::schema`].
+/// For one type or function.
 #[derive(Clone, Copy)]
-pub struct Handle<'p> {
-    pub(crate) provider: &'p Provider,
-    pub(crate) guest: &'p dyn Guest,
-    pub(crate) schema: &'p Resource,
-}
-
-impl<'p> Handle<'p> {
-    pub fn schema(&self) -> &'p Resource {
-        self.schema
-    }
-
-    pub(crate) fn run<T>(
-        &self,
-        operation: impl FnOnce(&mut Operation<'p>) -> Outcome<T>,
-    ) -> Reply<T> {
-        let mut context = Operation {
-            provider: self.provider,
-            schema: self.schema,
-            caller: Caller {
-                guest: self.guest,
-                subject: &self.schema.name,
-                ty: Some(&self.schema.ty),
-            },
-            report: Report::default(),
-        };
-        let outcome = operation(&mut context);
-        context.report.reply(outcome)
-    }
-}
-
-/// Calls a guest about one type or function, and words what goes wrong.
-#[derive(Clone, Copy)]
-pub(crate) struct Caller<'p> {
+pub(super) struct Caller<'p> {
     pub guest: &'p dyn Guest,
     pub subject: &'p str,
     /// What the paths in the guest's diagnostics lead into.
@@ -109,41 +76,5 @@ impl Caller<'_> {
             path,
             ..Diagnostic::error(summary, detail)
         }
-    }
-}
-
-/// One operation under way.
-pub(crate) struct Operation<'p> {
-    pub provider: &'p Provider,
-    pub schema: &'p Resource,
-    pub caller: Caller<'p>,
-    pub report: Report,
-}
-
-impl Operation<'_> {
-    pub fn ask(&mut self, request: &Request<'_>) -> Outcome<Answer> {
-        self.caller.ask(request, &mut self.report)
-    }
-
-    pub fn fail(&mut self, error: Diagnostic) -> Failed {
-        self.report.fail(error)
-    }
-
-    /// Holds the guest to account for a check of its answer.
-    pub fn enforce<T>(&mut self, checked: Result<T, ValueError>) -> Outcome<T> {
-        checked.map_err(|error| self.report.fail(self.caller.violation(&error)))
-    }
-
-    pub fn private(&mut self, bytes: &[u8]) -> Outcome<Private> {
-        Private::decode(bytes)
-            .map_err(|error| self.report.fail(error.diagnostic(&self.schema.name)))
-    }
-
-    pub fn fresh_seed(&mut self) -> Outcome<Seed> {
-        self.provider.environment.fresh_seed().map_err(|error| {
-            let detail = format!("The operating system gave no entropy or no time: {error}.");
-            self.report
-                .fail(Diagnostic::error("Cannot draw a seed", detail))
-        })
     }
 }

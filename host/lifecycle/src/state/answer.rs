@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use tfwasm_value::schema::{Attribute, Nested, Nesting};
-use tfwasm_value::{Step, Value, ValueError, conform};
+use tfwasm_value::{Attributes, Step, Value, ValueError, conform};
 
 use super::draft::{Item, Slot};
 use super::walk::{assemble, elements, with_inner_defaults};
-use super::{Draft, Spellings, check_consistent};
+use super::{Draft, SemanticEquality, check_consistent};
 
 /// Terraform's 512 bits need at most 156 digits. It would round a longer number, so the value in
 /// the plan would not be the one that the guest gives at apply.
@@ -26,39 +26,33 @@ pub(crate) enum Knowledge {
 }
 
 #[derive(Clone, Copy)]
-struct Settler<'s> {
+struct Checker<'s> {
     knowledge: Knowledge,
-    spellings: &'s Spellings<'s>,
+    equality: &'s SemanticEquality<'s>,
 }
 
 impl Draft<'_> {
     /// `answer` holds the top-level attributes that the guest sets, not yet conformed.
-    pub fn settle(
+    pub fn accept(
         &self,
         answer: Value,
         knowledge: Knowledge,
-        spellings: &Spellings<'_>,
+        equality: &SemanticEquality<'_>,
     ) -> Result<Value, ValueError> {
         let mut fields = match answer {
-            Value::Map(fields) => fields,
-            Value::Null => BTreeMap::new(),
-            other => {
-                return Err(ValueError::new(format!(
-                    "must be a mapping, but is {}",
-                    other.kind()
-                )));
-            }
+            Value::Null => Attributes::new(),
+            other => mapping(other)?,
         };
-        let settler = Settler {
+        let checker = Checker {
             knowledge,
-            spellings,
+            equality,
         };
         let mut state = BTreeMap::new();
         for (name, attribute, slot) in &self.slots {
             let value = fields
                 .remove(*name)
                 .map_or_else(|| Ok(slot.proposed()), |v| conform(v, &attribute.ty));
-            let value = value.and_then(|value| settler.slot(attribute, slot, &value));
+            let value = value.and_then(|value| checker.slot(attribute, slot, &value));
             state.insert(
                 (*name).to_owned(),
                 value.map_err(|error| error.in_attribute(name))?,
@@ -71,7 +65,7 @@ impl Draft<'_> {
     }
 }
 
-impl Settler<'_> {
+impl Checker<'_> {
     fn slot(
         self,
         attribute: &Attribute,
@@ -109,17 +103,13 @@ impl Settler<'_> {
                 Err(_) if answer == prior && !prior.is_null() && !nested.is_block => {
                     Ok(prior.clone())
                 }
-                settled => settled,
+                accepted => accepted,
             },
         }
     }
 
     fn result(self, attribute: &Attribute, answer: &Value) -> Result<Value, ValueError> {
-        let costly = attribute.costly
-            || attribute
-                .nested
-                .as_ref()
-                .is_some_and(|n| n.block.any(&|a| a.costly));
+        let costly = attribute.any(&|a| a.costly);
         let shown = match self.knowledge {
             Knowledge::Nothing => false,
             Knowledge::Seedless => attribute.seedless && !costly,
@@ -174,7 +164,7 @@ impl Settler<'_> {
                 ),
             }));
         }
-        let settled = items
+        let accepted = items
             .iter()
             .zip(answers)
             .map(
@@ -185,7 +175,7 @@ impl Settler<'_> {
             );
         Ok(assemble(
             nested.nesting,
-            settled.collect::<Result<Vec<_>, _>>()?.into_iter(),
+            accepted.collect::<Result<Vec<_>, _>>()?.into_iter(),
         ))
     }
 
@@ -215,12 +205,12 @@ impl Settler<'_> {
         items: &[(Option<Step>, Item<'_>)],
         answers: &[Value],
     ) -> Result<Value, ValueError> {
-        let identity = |element: &Value| self.spellings.identity(&nested.block, element);
+        let identity = |element: &Value| self.equality.identity(&nested.block, element);
         let mut unclaimed = BTreeMap::<Value, Vec<&Value>>::new();
         answers
             .iter()
             .for_each(|answer| unclaimed.entry(identity(answer)).or_default().push(answer));
-        let mut settled = Vec::new();
+        let mut accepted = Vec::new();
         // Where elements share an identity, the one that leaves the guest least to say goes first.
         let mut items: Vec<_> = items
             .iter()
@@ -241,12 +231,22 @@ impl Settler<'_> {
                     break;
                 }
             }
-            settled.push(outcome?);
+            accepted.push(outcome?);
         }
         if unclaimed.values().any(|candidates| !candidates.is_empty()) {
             return Err(ValueError::new("has an element that is not configured"));
         }
-        Ok(Value::set(settled))
+        Ok(Value::set(accepted))
+    }
+}
+
+pub(crate) fn mapping(answer: Value) -> Result<Attributes, ValueError> {
+    match answer {
+        Value::Map(fields) => Ok(fields),
+        other => Err(ValueError::new(format!(
+            "must be a mapping, but is {}",
+            other.kind()
+        ))),
     }
 }
 

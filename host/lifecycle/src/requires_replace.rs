@@ -3,15 +3,14 @@
 use tfwasm_value::schema::{Attribute, Resource};
 use tfwasm_value::{Path, Value};
 
-use super::map_objects;
-use crate::seed::label;
+use crate::state::map_objects;
 
 /// `proposed` keeps every stored result, so that only arguments can differ. An unknown counts as a
 /// change wherever some value of it would be one, since the action must hold at apply.
-pub(crate) fn replace_paths(schema: &Resource, prior: &Value, proposed: &Value) -> Vec<Path> {
+pub(crate) fn requires_replace(schema: &Resource, prior: &Value, proposed: &Value) -> Vec<Path> {
     let replaces = |name: &str, attribute: &Attribute| {
         if schema.seed_attribute() == Some(name) {
-            let (old, new) = (label(schema, prior), label(schema, proposed));
+            let (old, new) = (schema.seed_in(prior), schema.seed_in(proposed));
             let verbatim = schema.seed.as_ref().is_some_and(|seed| seed.verbatim);
             old != new && (verbatim || !(old.is_null() || new.is_null()))
         } else if schema.keepers.as_deref() == Some(name) {

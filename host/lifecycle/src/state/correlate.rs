@@ -7,7 +7,7 @@ use tfwasm_value::Value;
 use tfwasm_value::schema::{Attribute, Block};
 
 use super::walk::rewrite;
-use super::{Spellings, check_consistent};
+use super::{SemanticEquality, check_consistent};
 
 #[derive(Clone, Copy)]
 pub(super) enum Partner<'a> {
@@ -18,21 +18,21 @@ pub(super) enum Partner<'a> {
 }
 
 /// No stored element goes to two configured ones, which would then share a result, or merge.
-pub(super) fn pair<'a>(
+pub(super) fn correlate<'a>(
     block: &Block,
-    spellings: &Spellings<'_>,
+    equality: &SemanticEquality<'_>,
     config: &[Value],
     prior: &'a [Value],
 ) -> Vec<Partner<'a>> {
     let mut partners = vec![Partner::New; config.len()];
     let mut groups = BTreeMap::<Value, (Vec<usize>, Vec<&'a Value>)>::new();
     for stored in prior {
-        let group = groups.entry(spellings.identity(block, stored));
+        let group = groups.entry(equality.identity(block, stored));
         group.or_default().1.push(stored);
     }
     let mut open = Vec::new();
     for (index, element) in config.iter().enumerate() {
-        let identity = spellings.identity(block, element);
+        let identity = equality.identity(block, element);
         if !element.is_known() {
             partners[index] = Partner::Undecided;
             open.push(identity);
@@ -56,14 +56,14 @@ pub(super) fn pair<'a>(
         } else if let ([index], [stored]) = (&configured[..], &stored[..]) {
             partners[*index] = Partner::Stored(stored);
         } else {
-            pair_closest(block, config, &configured, &stored, &mut partners);
+            correlate_closest(block, config, &configured, &stored, &mut partners);
         }
     }
     partners
 }
 
-/// Pairs elements that differ only in spelling, and in the results that they set.
-fn pair_closest<'a>(
+/// Correlates elements that differ only in spelling, and in the results that they set.
+fn correlate_closest<'a>(
     block: &Block,
     config: &[Value],
     configured: &[usize],

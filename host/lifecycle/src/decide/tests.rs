@@ -1,0 +1,124 @@
+use tfwasm_value::json;
+use tfwasm_value::schema::GuestSchema;
+
+use super::*;
+
+const COMMON: &str = r#""seed":{"attribute":"seed"},"keepers":"keepers","import":{"adopt":true},"attributes":{
+    "seed":{"type":"string","optional":true},"keepers":{"type":["map","string"],"optional":true},
+    "length":{"type":"number","default":8},"note":{"type":"string","optional":true,"on_change":"update"},
+    "result":{"type":"string","computed":true,"sensitive":true}}"#;
+
+const OLD: &str = r#"{"length":8,"result":"r"}"#;
+const SEEDED: &str = r#"{"length":8,"seed":"a","result":"r"}"#;
+const KEPT: &str = r#"{"length":8,"keepers":{"k":"1"},"result":"r"}"#;
+const OLD_IMPORT: &str = r#"{"result":"r"}"#;
+
+/// The prior state, the configuration, in which `"?"` is unknown, other facts, and the decision.
+#[rustfmt::skip]
+const TABLE: &[(&str, &str, &str, &str)] = &[
+    ("null", "{}", "", "create, late"),
+    ("null", "{}", "carries", "create, drawn"),
+    ("null", "{}", "carries carried", "create, carried"),
+    ("null", "{}", "carries apply", "create, late"),
+    ("null", "{}", "carries secret", "create, late"),
+    ("null", "{}", "carries secret plan", "create, drawn"),
+    ("null", "{}", "plan", "Cannot generate this g_name in the plan"),
+    ("null", "{}", "plan destroyed", "create, late"),
+    ("null", "{}", "stored", "create, late"),
+    ("null", r#"{"seed":"a"}"#, "", "create, derived"),
+    ("null", r#"{"seed":""}"#, "", "create, late"),
+    ("null", r#"{"seed":"?"}"#, "carries", "create, late"),
+    ("null", r#"{"seed":"a"}"#, "secret key", "create, late"),
+    ("null", r#"{"seed":"a"}"#, "secret key plan", "create, derived"),
+    ("null", r#"{"seed":"a"}"#, "secret", "g_key with a seed needs the provider's secret"),
+    (OLD, "{}", "stored", "no-op, stored"),
+    (OLD, r#"{"length":8}"#, "", "no-op, late"),
+    (OLD, r#"{"note":"n"}"#, "stored", "update, stored"),
+    (OLD, r#"{"note":"n"}"#, "carries", "update, late"),
+    (OLD, r#"{"note":"n"}"#, "carries follows", "update, drawn"),
+    (OLD, r#"{"note":"n"}"#, "plan follows", "update, late"),
+    (OLD, r#"{"length":9}"#, "stored", "replace `length`, stored"),
+    (OLD, r#"{"length":"?"}"#, "carries follows", "replace `length`, late"),
+    (OLD, r#"{"seed":"a"}"#, "", "update, late"),
+    (OLD, r#"{"keepers":{"k":null}}"#, "", "update, late"),
+    (OLD, r#"{"keepers":"?"}"#, "", "replace `keepers`, late"),
+    (KEPT, r#"{"keepers":{"k":"2"}}"#, "", "replace `keepers`, late"),
+    (KEPT, "{}", "", "replace `keepers`, late"),
+    (SEEDED, "{}", "", "update, late"),
+    (SEEDED, r#"{"seed":"b"}"#, "", "replace `seed`, late"),
+    (OLD, r#"{"keepers":{"k":"1"}}"#, "imported", "adopt `keepers`, late"),
+    (OLD, r#"{"length":9}"#, "imported refused", "replace `length`, late"),
+    (OLD_IMPORT, "{}", "", "no-op, late"),
+    (OLD_IMPORT, r#"{"length":8}"#, "", "update, late"),
+    (OLD_IMPORT, r#"{"length":9}"#, "", "adopt `length`, late"),
+    (OLD_IMPORT, r#"{"length":9,"keepers":{"k":"1"}}"#, "", "replace `keepers` `length`, late"),
+];
+
+#[test]
+fn each_row_gets_its_decision() {
+    let types = format!(r#""g_name":{{{COMMON}}},"g_key":{{"secret":true,{COMMON}}}"#);
+    let guest = format!(r#"{{"name":"g","version":"1.0.0","resources":{{{types}}}}}"#);
+    let guest = GuestSchema::parse(&guest).unwrap();
+    let seed = Seed {
+        bytes: [1; 32],
+        unix_ms: Some(1),
+    };
+
+    for (prior, written, flags, expected) in TABLE {
+        let has = |flag| flags.split(' ').any(|other| other == flag);
+        let schema = &guest.resources[if has("secret") { "g_key" } else { "g_name" }];
+        let prior = &json::decode(prior.as_bytes(), &schema.ty).unwrap();
+        let fields = json::decode_untyped(written.as_bytes()).unwrap();
+        let config = &schema.block.build(|name, _| match fields.get(name) {
+            unknown if unknown.as_str() == Some("?") => Value::Unknown,
+            known => known.clone(),
+        });
+        let mut proposed = with_defaults(&schema.block, config);
+        proposed.put("result", prior.get("result").clone());
+        let generate_at = ["plan", "apply"].into_iter().find(|when| has(when));
+        let settings = [
+            ("secret", has("key").then_some("key")),
+            ("generate_at", generate_at),
+        ];
+        let settings =
+            settings.map(|(name, text)| (name, text.map(Value::from).unwrap_or_default()));
+
+        let decision = decide(&Facts {
+            schema,
+            settings: &Settings::read(&Value::object(settings)),
+            config,
+            prior,
+            proposed: &proposed,
+            update_needs_seed: has("follows"),
+            stored: &Stored {
+                imported: has("imported"),
+                ..Stored::holding(has("stored").then(|| seed.clone()))
+            },
+            carried: has("carried").then_some(&seed),
+            cli_carries: has("carries"),
+            has_destroyed: has("destroyed"),
+            adoption_refused: has("refused"),
+        });
+        let shown = decision.map_or_else(|error| error.summary, show);
+        assert_eq!(shown, *expected, "{prior:?} to {written}, with {flags:?}");
+    }
+}
+
+fn show(Decision { action, seed }: Decision) -> String {
+    let (action, paths) = match action {
+        Action::NoOp => ("no-op", Vec::new()),
+        Action::Create => ("create", Vec::new()),
+        Action::Update => ("update", Vec::new()),
+        Action::Adopt(paths) => ("adopt", paths),
+        Action::Replace(paths) => ("replace", paths),
+    };
+    let seed = match seed {
+        SeedOrigin::Derived(_) => "derived",
+        SeedOrigin::Carried(None) => "drawn",
+        SeedOrigin::Carried(Some(_)) => "carried",
+        SeedOrigin::Late => "late",
+        SeedOrigin::Stored(_) => "stored",
+    };
+    let paths: String = paths.iter().map(|path| format!(" {path}")).collect();
+    format!("{action}{paths}, {seed}")
+}

@@ -1,0 +1,221 @@
+//! One operation on one type, and the steps that all operations share.
+
+use std::io;
+
+use tfwasm_value::schema::{Kind, Resource};
+use tfwasm_value::{Path, Type, Value, ValueError};
+
+use super::caller::Caller;
+use crate::decide::missing_secret;
+use crate::diagnostic::{Failed, Outcome, Report};
+use crate::guest::{Answer, Plan, Request};
+use crate::provider::Phase;
+use crate::seed::Derivation;
+use crate::state::{
+    Draft, Follows, Knowledge, SemanticEquality, as_stored, check_storable, mapping, with_defaults,
+};
+use crate::{Diagnostic, Guest, Private, Provider, Reply, Seed, arguments};
+
+/// The operations on one type. Values that go in must conform to [`Handle::schema`].
+#[derive(Clone, Copy)]
+pub struct Handle<'p> {
+    provider: &'p Provider,
+    guest: &'p dyn Guest,
+    schema: &'p Resource,
+}
+
+impl Provider {
+    /// The operations on one type.
+    pub fn handle(&self, kind: Kind, type_name: &str) -> Result<Handle<'_>, Diagnostic> {
+        let (guest, schema) = self.type_of_guest(kind, type_name)?;
+        Ok(Handle {
+            provider: self,
+            guest,
+            schema,
+        })
+    }
+}
+
+impl<'p> Handle<'p> {
+    pub fn schema(&self) -> &'p Resource {
+        self.schema
+    }
+
+    pub(super) fn run<T>(&self, work: impl FnOnce(&mut Operation<'_>) -> Outcome<T>) -> Reply<T> {
+        let mut operation = Operation {
+            provider: self.provider,
+            phase: &self.provider.phase(),
+            schema: self.schema,
+            caller: Caller {
+                guest: self.guest,
+                subject: &self.schema.name,
+                ty: Some(&self.schema.ty),
+            },
+            report: Report::default(),
+        };
+        let outcome = work(&mut operation);
+        operation.report.reply(outcome)
+    }
+}
+
+pub(super) struct Operation<'p> {
+    pub provider: &'p Provider,
+    pub phase: &'p Phase,
+    pub schema: &'p Resource,
+    pub caller: Caller<'p>,
+    pub report: Report,
+}
+
+/// The one guest call behind plan, apply, data sources and ephemeral resources.
+pub(super) struct Computation<'a> {
+    pub config: &'a Value,
+    pub prior: &'a Value,
+    pub draft: &'a Draft<'a>,
+    pub equality: &'a SemanticEquality<'a>,
+    pub seed: Option<&'a Seed>,
+    pub applying: bool,
+    pub replace: &'a [Path],
+}
+
+impl Operation<'_> {
+    /// The same operation, with a report of its own.
+    pub fn trial(&self) -> Self {
+        Self {
+            report: Report::default(),
+            ..*self
+        }
+    }
+
+    pub fn ask(&mut self, request: &Request<'_>) -> Outcome<Answer> {
+        self.caller.ask(request, &mut self.report)
+    }
+
+    pub fn fail(&mut self, error: Diagnostic) -> Failed {
+        self.report.fail(error)
+    }
+
+    /// Reports what a rule has found, and fails if that is an error.
+    pub fn heed(&mut self, found: impl IntoIterator<Item = Diagnostic>) -> Outcome<()> {
+        self.report.extend(found);
+        self.report.check()
+    }
+
+    /// Holds the guest to account for a check of its answer.
+    pub fn enforce<T>(&mut self, checked: Result<T, ValueError>) -> Outcome<T> {
+        checked.map_err(|error| self.report.fail(self.caller.violation(&error)))
+    }
+
+    pub fn check_limits(&mut self, config: &Value, prior: &Value) -> Outcome<()> {
+        arguments::check_limits(&self.schema.block, config, prior, &mut self.report)
+    }
+
+    pub fn private(&mut self, bytes: &[u8]) -> Outcome<Private> {
+        Private::decode(bytes)
+            .map_err(|error| self.report.fail(error.diagnostic(&self.schema.name)))
+    }
+
+    pub fn fresh_seed(&mut self) -> Outcome<Seed> {
+        self.accept_from_system(self.provider.environment.fresh_seed())
+    }
+
+    pub fn unix_ms(&mut self) -> Outcome<u64> {
+        self.accept_from_system(self.provider.environment.unix_ms())
+    }
+
+    fn accept_from_system<T>(&mut self, given: io::Result<T>) -> Outcome<T> {
+        let summary = "The operating system gave no entropy or no time";
+        given.map_err(|error| self.fail(Diagnostic::error(summary, format!("It said: {error}."))))
+    }
+
+    pub fn derivation(&self, config: &Value) -> Derivation {
+        Derivation::of(self.schema, config, &self.phase.settings.secret)
+    }
+
+    /// The seed for a result that was not planned: at apply, or for an ephemeral resource.
+    pub fn late_seed(&mut self, config: &Value) -> Outcome<Option<Seed>> {
+        match self.derivation(config) {
+            Derivation::Ready(derived) => Ok(Some(derived)),
+            Derivation::Unseeded => self.fresh_seed().map(Some),
+            Derivation::Pending => Ok(None),
+            Derivation::MissingSecret => Err(self.fail(missing_secret(self.schema))),
+        }
+    }
+
+    /// The state of an object that has no prior one.
+    pub fn create(
+        &mut self,
+        config: &Value,
+        seed: Option<&Seed>,
+        applying: bool,
+    ) -> Outcome<Value> {
+        let (block, prior) = (&self.schema.block, &Value::Null);
+        let (filled, equality) = (&with_defaults(block, config), &SemanticEquality::default());
+        let draft = &Draft::new(block, filled, prior, equality, Follows::Reopen);
+        let computation = Computation {
+            config,
+            prior,
+            draft,
+            equality,
+            seed,
+            applying,
+            replace: &[],
+        };
+        Ok(self.compute(&computation)?.0)
+    }
+
+    /// Gives the new state and the guest's replace paths.
+    pub fn compute(&mut self, computation: &Computation<'_>) -> Outcome<(Value, Vec<Path>)> {
+        let Computation {
+            config,
+            prior,
+            draft,
+            equality,
+            seed,
+            applying,
+            replace,
+        } = *computation;
+        let knowledge = match seed {
+            _ if applying => Knowledge::Everything,
+            _ if !config.is_known() => Knowledge::Nothing,
+            None => Knowledge::Seedless,
+            Some(_) => Knowledge::AllButCostly,
+        };
+        let answer = self.ask(&Request::Plan(Plan {
+            kind: self.schema.kind,
+            type_name: &self.schema.name,
+            proposed: &draft.proposed(),
+            config,
+            prior,
+            seed,
+            applying,
+            replace,
+        }))?;
+        let state = self.enforce(draft.accept(answer.value, knowledge, equality))?;
+        Ok((state, answer.replace))
+    }
+
+    /// Checks a whole state that the guest made, and gives it its constants.
+    pub fn accept_state(
+        &mut self,
+        answer: Value,
+        fit: fn(Value, &Type) -> Result<Value, ValueError>,
+    ) -> Outcome<Value> {
+        let Resource { block, ty, .. } = self.schema;
+        let mut state =
+            self.enforce(mapping(answer).and_then(|fields| fit(Value::Map(fields), ty)))?;
+        for (name, attribute) in &block.attributes {
+            let checked = match state.get(name) {
+                value if value.is_known() => check_storable(value),
+                _ => Err(ValueError::new("must be known in a state")),
+            };
+            self.enforce(checked.map_err(|error| error.in_attribute(name)))?;
+            if let Some(constant) = &attribute.default
+                && !attribute.optional
+                && state.get(name).is_null()
+            {
+                state.put(name, constant.clone());
+            }
+        }
+        Ok(as_stored(block, &state))
+    }
+}

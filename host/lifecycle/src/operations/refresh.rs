@@ -1,0 +1,39 @@
+//! A refresh. There is nothing outside to look at, so no result ever changes.
+
+use super::{Handle, Object, Operation};
+use crate::decide::unrecorded;
+use crate::diagnostic::Outcome;
+use crate::state::with_defaults;
+use crate::{Private, Reply, rotation};
+
+impl Handle<'_> {
+    pub fn refresh(&self, object: Object) -> Reply<Object> {
+        self.run(|op| refresh(op, object))
+    }
+}
+
+fn refresh(op: &mut Operation<'_>, object: Object) -> Outcome<Object> {
+    let schema = op.schema;
+    let before = op.private(&object.private)?.stored;
+    op.heed(
+        before
+            .seed
+            .iter()
+            .filter_map(|seed| op.phase.seeds.meet(schema, seed, false)),
+    )?;
+
+    // Defaults are filled in here and not in the upgrade, which has no private data in which to note
+    // that they are guesses.
+    let (state, mut stored) = (with_defaults(&schema.block, &object.state), before.clone());
+    if state != object.state {
+        stored.unrecorded.extend(unrecorded(schema, &object.state));
+    }
+    rotation::count_refresh(&mut stored, op.unix_ms()?);
+    // Another provider's data stays as it is until we have something to store.
+    let private = if stored == before {
+        object.private
+    } else {
+        Private::from(stored).encode()
+    };
+    Ok(Object { state, private })
+}

@@ -1,0 +1,72 @@
+//! Compares an apply with the plan that it comes from, to say whose fault a difference is.
+
+use tfwasm_value::schema::Resource;
+use tfwasm_value::{Path, Value, ValueError};
+
+use crate::private::FirstPlan;
+use crate::{Diagnostic, secret};
+
+pub(crate) fn changed_secret(first: &FirstPlan, secret: &Value) -> Option<Diagnostic> {
+    let planned = first
+        .secret_check
+        .as_ref()
+        .filter(|_| !secret.is_unknown())?;
+    let now = secret.as_str().map_or("none".to_owned(), secret::check_of);
+    (now != *planned).then(|| {
+        Diagnostic::error(
+            "The provider's secret changed between plan and apply",
+            format!(
+                "The plan was made with a `secret` whose check is {planned}, and now it is {now}. \
+                 Apply with the secret that the plan was made with, or plan again."
+            ),
+        )
+    })
+}
+
+/// A difference in what Terraform asks, for which no guest is to blame.
+pub(crate) fn changed_request(
+    first: &FirstPlan,
+    schema: &Resource,
+    prior: &Value,
+    config: &Value,
+) -> Option<Diagnostic> {
+    let name = &schema.name;
+    if first.creates && !prior.is_null() {
+        return Some(Diagnostic::error(
+            format!("Terraform did not destroy the old {name}"),
+            "The plan was to create this object, but Terraform now asks to change the old one. The \
+             fault is Terraform's, and not this provider's. The old value stays; plan again.",
+        ));
+    }
+    let path = first.config.change_in(config)?.within(&schema.ty).0;
+    let detail = format!(
+        "This argument of {name} was known in the plan, and now has another value. The fault is with \
+         whatever produced it, such as another provider or a file that changed, and not with this \
+         provider. Plan again once it is stable."
+    );
+    Some(Diagnostic::error(format!("{path} changed between plan and apply"), detail).at(path))
+}
+
+/// The second plan of a replace is a create, so any replace path here is a new action.
+pub(crate) fn check_answer(
+    first: &FirstPlan,
+    schema: &Resource,
+    planned: &Value,
+    replace: &[Path],
+) -> Result<(), ValueError> {
+    let (path, problem) = match (replace.first(), first.planned.change_in(planned)) {
+        (Some(path), _) => (
+            path.clone(),
+            "forces a replace, but the first plan was an update",
+        ),
+        (None, Some(path)) => (
+            path.within(&schema.ty).0,
+            "was known in the first plan, and has changed",
+        ),
+        (None, None) => return Ok(()),
+    };
+    Err(ValueError {
+        path,
+        ..ValueError::new(problem)
+    })
+}
