@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::each_language;
 use crate::project::Project;
-use crate::support::{Cli, Workspace, repository};
+use crate::support::{Cli, Run, Workspace, repository};
 
 const SOURCE: &str = "terraform.local/tfwasm/conformance";
 
@@ -28,15 +28,26 @@ fn the_sdk_conforms(language: &str) {
     project.run("build").ok();
     project.assert_tests_pass();
 
-    // As docs/sdks.md says, echoing megabytes takes JavaScript past the default.
-    let plugins = project.install(match language {
-        "js" => &["--limit", "fuel=15000000000"],
-        _ => &[],
-    });
+    if matches!(language, "python" | "js" | "go") {
+        an_exception_counts_as_a_crash(&project);
+    }
+
+    let plugins = project.install(&[]);
     values_and_draws_survive_terraform(&plugins);
     diagnostics_point_at_their_argument(&plugins);
-    an_old_state_is_upgraded(&plugins);
     an_unknown_argument_leaves_adoption_open(&plugins);
+}
+
+fn an_exception_counts_as_a_crash(project: &Project) {
+    let case = "case \"a\" {\n function = \"crash\"\n step { arguments = [\"now\"] }\n}";
+    fs::write(project.dir.join("cases.hcl"), case).unwrap();
+    let report = Run::of(project.command("test").args(["--runs", "0"]))
+        .failed()
+        .text();
+    assert!(
+        report.contains("The guest failed in the call") && report.contains("main."),
+        "{report}"
+    );
 }
 
 fn values_and_draws_survive_terraform(plugins: &Path) {
@@ -112,31 +123,6 @@ fn diagnostics_point_at_their_argument(plugins: &Path) {
         assert!(errors[0].says(message), "expected {message:?} of {run}");
         assert_eq!(errors[0].code.trim(), line);
     }
-}
-
-fn an_old_state_is_upgraded(plugins: &Path) {
-    let workspace = workspace(plugins, r#"resource "conformance_word" "a" { length = 5 }"#);
-    let attributes =
-        json!({ "length": 5, "prefix": null, "seed": null, "keepers": null, "word": "olden" });
-    let state = json!({
-        "version": 4,
-        "terraform_version": "1.5.7",
-        "serial": 1,
-        "lineage": "conformance",
-        "resources": [{
-            "mode": "managed",
-            "type": "conformance_word",
-            "name": "a",
-            "provider": format!("provider[\"{SOURCE}\"]"),
-            "instances": [{ "schema_version": 0, "attributes": attributes }],
-        }],
-    });
-    workspace.write("terraform.tfstate", state.to_string());
-    workspace.assert_settled();
-    assert_eq!(
-        workspace.apply().text("conformance_word.a", "result"),
-        "olden"
-    );
 }
 
 fn an_unknown_argument_leaves_adoption_open(plugins: &Path) {

@@ -9,6 +9,7 @@ use clap::{Args, ValueHint};
 use tfwasm_author::Project;
 use tfwasm_sandbox::{Compiled, Limits};
 use tfwasm_value::printable;
+use tfwasm_value::schema::GuestSchema;
 
 use crate::{output, progress};
 
@@ -37,6 +38,61 @@ impl LimitOptions {
             .try_for_each(|setting| limits.set(setting))?;
         Ok(limits)
     }
+}
+
+/// For a command that runs a guest's resources, and so must grant what it asks for.
+#[derive(Args)]
+pub struct GrantOptions {
+    #[command(flatten)]
+    limits: LimitOptions,
+
+    /// Give each guest the limits that it asks for
+    #[arg(long)]
+    accept_limits: bool,
+}
+
+impl GrantOptions {
+    pub fn load(&self, source: &Source) -> Result<Compiled> {
+        let mut limits = self.limits.limits()?;
+        let compiled = source.load(&limits)?;
+        let (guest, lacking) = (&compiled.schema().name, limits.lacking(compiled.schema())?);
+        if lacking.is_empty() {
+            return Ok(compiled);
+        }
+        ensure!(
+            self.accept_limits || source.is_own(),
+            "the guest {guest} asks for higher limits than it has. To grant them, add \
+             `--limit {}`, or --accept-limits",
+            lacking.join(" --limit ")
+        );
+        // What the user has set stands.
+        let name = |setting: &str| setting.split('=').next().map(|name| name.trim().to_owned());
+        for setting in lacking.iter().filter(|lack| {
+            self.limits
+                .settings
+                .iter()
+                .all(|set| name(set) != name(lack))
+        }) {
+            output::note(format_args!(
+                "Granting {guest} the limit {setting}, as it asks."
+            ));
+            limits.set(setting)?;
+        }
+        Ok(compiled.with_limits(&limits)?)
+    }
+
+    pub fn load_all(&self, sources: &[Source]) -> Result<Vec<Compiled>> {
+        sources.iter().map(|source| self.load(source)).collect()
+    }
+}
+
+/// The limits that a guest asks for, as `--limit` takes them.
+pub fn requested(guest: &GuestSchema) -> Vec<String> {
+    guest
+        .limits
+        .iter()
+        .map(|(name, amount)| format!("{name}={amount}"))
+        .collect()
 }
 
 /// The arguments of a command that works on one guest.
@@ -73,12 +129,10 @@ pub struct GuestsOptions {
 }
 
 impl GuestsOptions {
-    pub fn load(&self, limits: &Limits) -> Result<Vec<Compiled>> {
+    pub fn sources(&self) -> Result<Vec<Source>> {
         match self.guests.as_slice() {
-            [] => Ok(vec![
-                Source::unnamed(self.builtin, Fallback::Builtin)?.load(limits)?,
-            ]),
-            paths => load_all(paths, limits),
+            [] => Ok(vec![Source::unnamed(self.builtin, Fallback::Builtin)?]),
+            paths => Ok(paths.iter().cloned().map(Source::File).collect()),
         }
     }
 }
@@ -126,11 +180,25 @@ impl Source {
         }
     }
 
+    /// Whether its author is the user. A stranger's folder may hold a `tfwasm.toml` too, so only the
+    /// current one counts.
+    fn is_own(&self) -> bool {
+        let Self::File(path) = self else { return true };
+        let own = current_project()
+            .ok()
+            .flatten()
+            .map(|project| project.component_path());
+        own.is_some_and(|own| {
+            own.canonicalize()
+                .is_ok_and(|own| path.canonicalize().is_ok_and(|path| path == own))
+        })
+    }
+
     pub fn load(&self, limits: &Limits) -> Result<Compiled> {
         match self {
             Self::File(path) => load(path, limits),
             Self::Project(project) => load(Path::new(&format!("{}.wasm", project.name())), limits),
-            Self::Builtin => random(limits),
+            Self::Builtin => compile("the random guest", RANDOM, limits),
         }
     }
 }
@@ -143,11 +211,7 @@ pub fn current_project() -> Result<Option<Project>> {
     }
 }
 
-pub fn load_all(paths: &[PathBuf], limits: &Limits) -> Result<Vec<Compiled>> {
-    paths.iter().map(|path| load(path, limits)).collect()
-}
-
-pub fn load(path: &Path, limits: &Limits) -> Result<Compiled> {
+fn load(path: &Path, limits: &Limits) -> Result<Compiled> {
     let name = printable(&path.display().to_string());
     ensure!(
         !path.is_dir(),
@@ -163,11 +227,6 @@ pub fn load(path: &Path, limits: &Limits) -> Result<Compiled> {
         MAX_FILE >> 20
     );
     compile(&name, &wasm, limits)
-}
-
-/// The guest that this executable carries.
-pub fn random(limits: &Limits) -> Result<Compiled> {
-    compile("the random guest", RANDOM, limits)
 }
 
 fn compile(name: &str, wasm: &[u8], limits: &Limits) -> Result<Compiled> {

@@ -39,3 +39,15 @@ fn labelled(label: &str, color: AnsiColor, text: &dyn Display) {
     let text = printable(&text.to_string());
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {text}");
 }
+
+/// One word of a command that the user can paste.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = !text.is_empty()
+        && text
+            .bytes()
+            .all(|b| b.is_ascii_alphanumeric() || b"-_=./:".contains(&b));
+    shlex::try_quote(text)
+        .ok()
+        .filter(|_| !is_plain)
+        .map_or_else(|| text.to_owned(), Into::into)
+}

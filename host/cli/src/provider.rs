@@ -7,7 +7,7 @@ use semver::Version;
 use tfwasm_package::{Address, Archive, Bundle, Runtime, Runtimes, StandIn, check_provider_name};
 use tfwasm_sandbox::{Compiled, Platform};
 
-use crate::guests::LimitOptions;
+use crate::guests::GrantOptions;
 use crate::{output, progress};
 
 #[derive(Args)]
@@ -29,7 +29,7 @@ pub struct ProviderOptions {
     pub version: Option<Version>,
 
     #[command(flatten)]
-    pub limits: LimitOptions,
+    pub limits: GrantOptions,
 }
 
 fn release_version(text: &str) -> Result<Version> {

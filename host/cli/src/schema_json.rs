@@ -1,260 +1,191 @@
-//! A guest's schema as `terraform providers schema -json` prints it. Fields are in its order.
+//! The provider's answer to GetProviderSchema, as `terraform providers schema -json` prints it.
 
 use std::collections::BTreeMap;
-use std::ops::Not;
-
-use serde::Serialize;
-use serde_json::Value as Json;
-use tfwasm_lifecycle::provider_block;
-use tfwasm_value::printable;
-use tfwasm_value::schema::{self, GuestSchema, Kind, Nesting};
 
 use tfwasm_package::Address;
+use tfwasm_server::proto::tfplugin6::{self as proto, get_provider_schema};
+use tfwasm_value::printable;
 
-const MARKDOWN: &str = "markdown";
+/// A key and its JSON, in Terraform's order. Like Go, [`object`] leaves out what is empty.
+type Field<'a> = (&'a str, String);
 
-type Map<'a, T> = BTreeMap<&'a str, T>;
-
-pub fn render(guest: &GuestSchema) -> serde_json::Result<String> {
-    let address = Address::local(&guest.name).to_string();
-    let text = serde_json::to_string(&Document {
-        format_version: "1.0",
-        provider_schemas: [(address.as_str(), Provider::of(guest))].into(),
-    })?;
+pub fn render(name: &str, answer: &get_provider_schema::Response) -> String {
+    let schemas = |all: &BTreeMap<String, proto::Schema>| {
+        map(all.iter().map(|(name, it)| (name.as_str(), schema(it))))
+    };
+    let provider = object([
+        ("provider", answer.provider.iter().map(schema).collect()),
+        ("resource_schemas", schemas(&answer.resource_schemas)),
+        ("data_source_schemas", schemas(&answer.data_source_schemas)),
+        (
+            "ephemeral_resource_schemas",
+            schemas(&answer.ephemeral_resource_schemas),
+        ),
+        (
+            "functions",
+            map(answer
+                .functions
+                .iter()
+                .map(|(name, it)| (name.as_str(), function(it)))),
+        ),
+    ]);
+    let address = Address::local(name).to_string();
+    let document = object([
+        ("format_version", text("1.0")),
+        ("provider_schemas", object([(address.as_str(), provider)])),
+    ]);
     // Go escapes the marks of HTML. We also escape whatever could steer a terminal.
-    let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
-        let plain = c.to_string();
-        if "<>&".contains(c) || printable(&plain) != plain {
-            escaped += &format!("\\u{:04x}", u32::from(c));
-        } else {
-            escaped.push(c);
-        }
-    }
-    Ok(escaped)
+    let escape = |c: char| match c.to_string() {
+        plain if !"<>&".contains(c) && printable(&plain) == plain => plain,
+        _ => format!("\\u{:04x}", u32::from(c)),
+    };
+    document.chars().map(escape).collect()
 }
 
-#[derive(Serialize)]
-struct Document<'a> {
-    format_version: &'a str,
-    provider_schemas: Map<'a, Provider<'a>>,
+fn schema(schema: &proto::Schema) -> String {
+    object([
+        ("version", schema.version.to_string()),
+        ("block", schema.block.iter().map(block).collect()),
+    ])
 }
 
-#[derive(Serialize)]
-struct Provider<'a> {
-    provider: Schema<'a>,
-    #[serde(skip_serializing_if = "Map::is_empty")]
-    resource_schemas: Map<'a, Schema<'a>>,
-    #[serde(skip_serializing_if = "Map::is_empty")]
-    data_source_schemas: Map<'a, Schema<'a>>,
-    #[serde(skip_serializing_if = "Map::is_empty")]
-    ephemeral_resource_schemas: Map<'a, Schema<'a>>,
-    #[serde(skip_serializing_if = "Map::is_empty")]
-    functions: Map<'a, Function<'a>>,
-}
-
-impl<'a> Provider<'a> {
-    fn of(guest: &'a GuestSchema) -> Self {
-        let schema = |resource: &'a schema::Resource| Schema {
-            version: resource.version,
-            block: Block::of(
-                &resource.block,
-                Prose::of(&resource.description, &resource.deprecated),
-            ),
+fn block(it: &proto::Block) -> String {
+    let block_types = it.block_types.iter().map(|nested| {
+        let count = |count: i64| {
+            if count > 0 {
+                count.to_string()
+            } else {
+                String::new()
+            }
         };
-        let schemas = |kind| {
-            let types = guest.types(kind).values();
-            types.map(|t| (t.name.as_str(), schema(t))).collect()
-        };
-        Self {
-            provider: Schema {
-                version: 0,
-                block: Block::of(provider_block(), Prose::of("", &None)),
-            },
-            resource_schemas: schemas(Kind::Managed),
-            data_source_schemas: schemas(Kind::DataSource),
-            ephemeral_resource_schemas: schemas(Kind::Ephemeral),
-            functions: (guest.functions.values())
-                .map(|function| (function.name.as_str(), Function::of(function)))
-                .collect(),
-        }
-    }
+        let fields = [
+            ("nesting_mode", mode(nested.nesting())),
+            ("block", nested.block.iter().map(block).collect()),
+            ("min_items", count(nested.min_items)),
+            ("max_items", count(nested.max_items)),
+        ];
+        (nested.type_name.as_str(), object(fields))
+    });
+    let members = [
+        ("attributes", attributes(&it.attributes)),
+        ("block_types", map(block_types)),
+    ];
+    object(members.into_iter().chain(prose(
+        &it.description,
+        it.deprecated,
+        &it.deprecation_message,
+    )))
 }
 
-#[derive(Serialize)]
-struct Schema<'a> {
-    version: u32,
-    block: Block<'a>,
-}
-
-#[derive(Serialize)]
-struct Prose<'a> {
-    #[serde(skip_serializing_if = "str::is_empty")]
-    description: &'a str,
-    description_kind: &'a str,
-    #[serde(skip_serializing_if = "Not::not")]
-    deprecated: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    deprecation_message: Option<&'a str>,
-}
-
-impl<'a> Prose<'a> {
-    fn of(description: &'a str, deprecated: &'a Option<String>) -> Self {
-        Self {
-            description,
-            description_kind: MARKDOWN,
-            deprecated: deprecated.is_some(),
-            deprecation_message: deprecated.as_deref(),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct Block<'a> {
-    #[serde(skip_serializing_if = "Map::is_empty")]
-    attributes: Map<'a, Attribute<'a>>,
-    #[serde(skip_serializing_if = "Map::is_empty")]
-    block_types: Map<'a, BlockType<'a>>,
-    #[serde(flatten)]
-    prose: Prose<'a>,
-}
-
-impl<'a> Block<'a> {
-    fn of(block: &'a schema::Block, prose: Prose<'a>) -> Self {
-        let block_types = block.attributes.iter().filter_map(|(name, a)| {
-            let nested = a.nested.as_ref().filter(|nested| nested.is_block)?;
-            let block_type = BlockType {
-                nesting_mode: mode(nested.nesting),
-                block: Block::of(&nested.block, Prose::of(&a.description, &a.deprecated)),
-                min_items: (nested.min_items > 0).then_some(nested.min_items),
-                max_items: (nested.max_items > 0).then_some(nested.max_items),
-            };
-            Some((name.as_str(), block_type))
+fn attributes(all: &[proto::Attribute]) -> String {
+    map(all.iter().map(|it| {
+        let nested = it.nested_type.iter().map(|nested| {
+            object([
+                ("attributes", attributes(&nested.attributes)),
+                ("nesting_mode", mode(nested.nesting())),
+            ])
         });
-        Self {
-            attributes: Attribute::all(block),
-            block_types: block_types.collect(),
-            prose,
-        }
-    }
+        let shape = [("type", raw(&it.r#type)), ("nested_type", nested.collect())];
+        let flags = [
+            ("required", it.required),
+            ("optional", it.optional),
+            ("computed", it.computed),
+            ("sensitive", it.sensitive),
+            ("write_only", it.write_only),
+        ];
+        let prose = prose(&it.description, it.deprecated, &it.deprecation_message);
+        (
+            it.name.as_str(),
+            object(
+                shape
+                    .into_iter()
+                    .chain(prose)
+                    .chain(flags.map(|(key, set)| (key, flag(set)))),
+            ),
+        )
+    }))
 }
 
-#[derive(Serialize)]
-struct BlockType<'a> {
-    nesting_mode: &'a str,
-    block: Block<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    min_items: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max_items: Option<u32>,
-}
-
-#[derive(Serialize)]
-struct Attribute<'a> {
-    #[serde(flatten)]
-    shape: Shape<'a>,
-    #[serde(flatten)]
-    prose: Prose<'a>,
-    #[serde(skip_serializing_if = "Not::not")]
-    required: bool,
-    #[serde(skip_serializing_if = "Not::not")]
-    optional: bool,
-    #[serde(skip_serializing_if = "Not::not")]
-    computed: bool,
-    #[serde(skip_serializing_if = "Not::not")]
-    sensitive: bool,
-    #[serde(skip_serializing_if = "Not::not")]
-    write_only: bool,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Shape<'a> {
-    Type(Json),
-    NestedType {
-        #[serde(skip_serializing_if = "Map::is_empty")]
-        attributes: Map<'a, Attribute<'a>>,
-        nesting_mode: &'a str,
-    },
-}
-
-impl<'a> Attribute<'a> {
-    fn all(block: &'a schema::Block) -> Map<'a, Self> {
-        (block.attributes.iter())
-            .filter(|(_, attribute)| !attribute.is_block())
-            .map(|(name, attribute)| (name.as_str(), Self::of(attribute)))
-            .collect()
-    }
-
-    fn of(attribute: &'a schema::Attribute) -> Self {
-        Self {
-            shape: match &attribute.nested {
-                None => Shape::Type(attribute.ty.to_json()),
-                Some(nested) => Shape::NestedType {
-                    attributes: Self::all(&nested.block),
-                    nesting_mode: mode(nested.nesting),
-                },
+fn function(it: &proto::Function) -> String {
+    let parameter = |it: &proto::function::Parameter| {
+        object([
+            ("name", text(&it.name)),
+            ("description", text(&it.description)),
+            ("is_nullable", flag(it.allow_null_value)),
+            ("type", raw(&it.r#type)),
+        ])
+    };
+    let parameters = it
+        .parameters
+        .iter()
+        .map(parameter)
+        .collect::<Vec<_>>()
+        .join(",");
+    object([
+        ("description", text(&it.description)),
+        ("summary", text(&it.summary)),
+        ("deprecation_message", text(&it.deprecation_message)),
+        (
+            "return_type",
+            it.r#return
+                .iter()
+                .map(|result| raw(&result.r#type))
+                .collect(),
+        ),
+        (
+            "parameters",
+            if parameters.is_empty() {
+                parameters
+            } else {
+                format!("[{parameters}]")
             },
-            prose: Prose::of(&attribute.description, &attribute.deprecated),
-            required: attribute.required,
-            optional: attribute.optional,
-            computed: attribute.computed,
-            sensitive: attribute.sensitive,
-            write_only: attribute.write_only,
-        }
+        ),
+        (
+            "variadic_parameter",
+            it.variadic_parameter.iter().map(parameter).collect(),
+        ),
+    ])
+}
+
+fn prose(description: &str, deprecated: bool, message: &str) -> [Field<'static>; 4] {
+    [
+        ("description", text(description)),
+        ("description_kind", text("markdown")),
+        ("deprecated", flag(deprecated)),
+        ("deprecation_message", text(message)),
+    ]
+}
+
+fn mode(mode: proto::NestingMode) -> String {
+    text(&mode.as_str_name().to_lowercase())
+}
+
+fn object<'a>(fields: impl IntoIterator<Item = Field<'a>>) -> String {
+    let fields = fields.into_iter().filter(|(_, json)| !json.is_empty());
+    let fields: Vec<String> = fields
+        .map(|(key, json)| format!("{}:{json}", text(key)))
+        .collect();
+    format!("{{{}}}", fields.join(","))
+}
+
+fn map<'a>(entries: impl Iterator<Item = Field<'a>>) -> String {
+    Some(object(entries))
+        .filter(|json| json != "{}")
+        .unwrap_or_default()
+}
+
+fn text(text: &str) -> String {
+    if text.is_empty() {
+        String::new()
+    } else {
+        serde_json::json!(text).to_string()
     }
 }
 
-fn mode(nesting: Nesting) -> &'static str {
-    match nesting {
-        Nesting::Single => "single",
-        Nesting::List => "list",
-        Nesting::Set => "set",
-        Nesting::Map => "map",
-        Nesting::Group => "group",
-    }
+fn flag(set: bool) -> String {
+    if set { "true" } else { "" }.to_owned()
 }
 
-#[derive(Serialize)]
-struct Function<'a> {
-    #[serde(skip_serializing_if = "str::is_empty")]
-    description: &'a str,
-    #[serde(skip_serializing_if = "str::is_empty")]
-    summary: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    deprecation_message: Option<&'a str>,
-    return_type: Json,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    parameters: Vec<Parameter<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    variadic_parameter: Option<Parameter<'a>>,
-}
-
-#[derive(Serialize)]
-struct Parameter<'a> {
-    name: &'a str,
-    #[serde(skip_serializing_if = "str::is_empty")]
-    description: &'a str,
-    #[serde(skip_serializing_if = "Not::not")]
-    is_nullable: bool,
-    r#type: Json,
-}
-
-impl<'a> Function<'a> {
-    fn of(function: &'a schema::Function) -> Self {
-        let parameter = |parameter: &'a schema::Parameter| Parameter {
-            name: &parameter.name,
-            description: &parameter.description,
-            is_nullable: parameter.nullable,
-            r#type: parameter.ty.to_json(),
-        };
-        Self {
-            description: &function.description,
-            summary: &function.summary,
-            deprecation_message: function.deprecated.as_deref(),
-            return_type: function.returns.to_json(),
-            parameters: function.parameters.iter().map(parameter).collect(),
-            variadic_parameter: function.variadic.as_ref().map(parameter),
-        }
-    }
+fn raw(json: &[u8]) -> String {
+    String::from_utf8_lossy(json).into_owned()
 }

@@ -5,7 +5,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-use tfwasm_value::schema::Resource;
+use tfwasm_value::schema::{OnChange, Resource};
 use tfwasm_value::{Path, Value};
 
 use crate::private::Stored;
@@ -88,17 +88,22 @@ fn action(facts: &Facts<'_>) -> Action {
     if prior.is_null() {
         return Action::Create;
     }
-    if prior == proposed {
+    let expiry = schema.expiry().filter(|_| stored.expired_ms.is_some());
+    if prior == proposed && expiry.is_none() {
         return Action::NoOp;
     }
     let filled = with_defaults(&schema.block, prior);
     // Without a refresh, a state may lack defaults. It can stay so unless one is written out.
     let is_as_written =
         |name: &String| facts.config.get(name).is_null() || prior.get(name) == filled.get(name);
-    if filled == *proposed && schema.block.attributes.keys().all(is_as_written) {
+    if expiry.is_none() && filled == *proposed && schema.block.attributes.keys().all(is_as_written)
+    {
         return Action::NoOp;
     }
     let changes = requires_replace(schema, &filled, proposed);
+    if let Some((moment, OnChange::Replace)) = expiry {
+        return Action::Replace([changes, vec![Path::attribute(moment)]].concat());
+    }
     let guessed = &unrecorded(schema, prior) | &stored.unrecorded;
     let is_guess = |path: &Path| path.root().is_some_and(|name| guessed.contains(name));
     if changes.is_empty() {

@@ -57,6 +57,14 @@ pub struct Plan<'a> {
     pub seed: Option<&'a Seed>,
     pub applying: bool,
     pub replace: &'a [Path],
+    /// Whether `config` and `settings` are free of unknowns.
+    pub known: bool,
+    /// Whether the open results are wanted now.
+    pub compute: bool,
+    /// The update is due to an expiry, whose time the seed has.
+    pub expired: bool,
+    /// The guest's own, with their defaults. Null for a function.
+    pub settings: &'a Value,
 }
 
 pub struct Adopt<'a> {

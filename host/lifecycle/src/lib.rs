@@ -12,6 +12,7 @@ mod state;
 // What a decision is made of.
 mod arguments;
 mod environment;
+mod expiry;
 pub mod guest;
 mod private;
 mod requires_replace;
@@ -30,10 +31,11 @@ mod provider;
 
 pub use diagnostic::{Cause, Diagnostic, REINSTALL, Reply, Severity};
 pub use environment::{Environment, System};
+pub use expiry::expires_at;
 pub use guest::Guest;
 pub use operations::{ApplyRequest, Handle, MoveRequest, Object, PlanRequest, Planned};
 pub use private::{Private, PrivateError};
 pub use provider::{Conflict, Provider};
 pub use seed::Seed;
-pub use settings::provider_block;
+pub use settings::{provider_block, provider_block_of};
 pub use state::check_consistent;

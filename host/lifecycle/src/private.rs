@@ -41,6 +41,9 @@ pub(crate) struct Stored {
     /// Arguments that were null in the state, and now hold defaults that may not be true.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub unrecorded: BTreeSet<String>,
+    /// When the last refresh found that the object had expired.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expired_ms: Option<u64>,
 }
 
 /// Lives from the call that plans an existing object to the further call that plans its replacement.
@@ -64,6 +67,8 @@ pub(crate) struct FirstPlan {
     pub planned: Fingerprint,
     #[serde(default)]
     pub creates: bool,
+    /// Of the guest's settings, but for the sensitive ones.
+    pub settings: Option<Fingerprint>,
     /// Of the provider's secret, if the result is derived from it.
     pub secret_check: Option<String>,
     /// As in [`Replaced`].

@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use tfwasm_value::schema::{Function, GuestSchema, Kind, Resource};
+use tfwasm_value::schema::{Block, Function, GuestSchema, Kind, Resource};
 use tfwasm_value::{Value, quoted};
 
 use crate::arguments::check_arguments;
 use crate::diagnostic::Report;
 use crate::rotation::SeedsInUse;
-use crate::settings::{Settings, provider_block};
+use crate::settings::{RESERVED, Settings, provider_block, provider_block_of};
 use crate::{Diagnostic, Environment, Guest, Reply, System, secret};
 
 pub struct Provider {
     guests: Vec<Arc<dyn Guest>>,
+    block: Block,
     phase: RwLock<Arc<Phase>>,
     pub(crate) environment: Arc<dyn Environment>,
 }
@@ -29,40 +30,51 @@ pub(crate) struct Phase {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("the guests {first} and {second} both declare the {what}")]
-pub struct Conflict {
-    what: String,
-    first: String,
-    second: String,
-}
+#[error("{0}")]
+pub struct Conflict(String);
 
 impl Provider {
     pub fn new(guests: Vec<Arc<dyn Guest>>) -> Result<Self, Conflict> {
         let mut owners = BTreeMap::new();
         for schema in guests.iter().map(|guest| guest.schema()) {
+            let (guest, settings) = (&schema.name, schema.settings.attributes.keys());
+            let is_taken = |name: &&String| {
+                provider_block().attributes.contains_key(*name) || RESERVED.contains(&name.as_str())
+            };
+            if let Some(name) = settings.clone().find(is_taken) {
+                return Err(Conflict(format!(
+                    "the guest {guest} declares the setting `{name}`, which every provider block already has; it needs another name"
+                )));
+            }
             let types = schema.all_types().map(|t| format!("{} {}", t.kind, t.name));
             let functions = schema
                 .functions
                 .keys()
                 .map(|name| format!("function {name}"));
+            let settings = settings.map(|name| format!("setting `{name}`"));
             for what in types
                 .chain(functions)
-                .chain([format!("name {}", schema.name)])
+                .chain(settings)
+                .chain([format!("name {guest}")])
             {
-                if let Some(first) = owners.insert(what.clone(), &schema.name) {
-                    return Err(Conflict {
-                        what,
-                        first: first.clone(),
-                        second: schema.name.clone(),
-                    });
+                if let Some(first) = owners.insert(what.clone(), guest) {
+                    return Err(Conflict(format!(
+                        "the guests {first} and {guest} both declare the {what}"
+                    )));
                 }
             }
         }
         Ok(Self {
+            block: provider_block_of(guests.iter().map(|guest| guest.schema())),
             guests,
             phase: RwLock::default(),
             environment: Arc::new(System),
         })
+    }
+
+    /// The schema of the provider block.
+    pub fn block(&self) -> &Block {
+        &self.block
     }
 
     pub fn with_environment(self, environment: Arc<dyn Environment>) -> Self {
@@ -78,13 +90,13 @@ impl Provider {
 
     pub fn validate_config(&self, config: &Value) -> Reply<()> {
         let mut report = Report::default();
-        check_arguments(provider_block(), config, &mut report);
+        check_arguments(&self.block, config, &mut report);
         report.reply(Ok(()))
     }
 
     pub fn configure(&self, config: &Value) -> Reply<()> {
         let mut report = Report::default();
-        check_arguments(provider_block(), config, &mut report);
+        check_arguments(&self.block, config, &mut report);
         let secret = config.get("secret");
         if report.check().is_ok() {
             report.extend(secret::mismatch(secret, config.get("secret_check")));

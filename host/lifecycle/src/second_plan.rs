@@ -29,6 +29,7 @@ pub(crate) fn changed_request(
     schema: &Resource,
     prior: &Value,
     config: &Value,
+    settings: &Value,
 ) -> Option<Diagnostic> {
     let name = &schema.name;
     if first.creates && !prior.is_null() {
@@ -36,6 +37,21 @@ pub(crate) fn changed_request(
             format!("Terraform did not destroy the old {name}"),
             "The plan was to create this object, but Terraform now asks to change the old one. The \
              fault is Terraform's, and not this provider's. The old value stays; plan again.",
+        ));
+    }
+    if let Some(path) = first
+        .settings
+        .as_ref()
+        .and_then(|planned| planned.change_in(settings))
+    {
+        return Some(Diagnostic::error(
+            format!(
+                "The provider's `{}` changed between plan and apply",
+                path.root().unwrap_or_default()
+            ),
+            format!(
+                "The plan of this {name} was made with another value. Apply with that, or plan again."
+            ),
         ));
     }
     let path = first.config.change_in(config)?.within(&schema.ty).0;

@@ -2,8 +2,10 @@
 
 use std::sync::LazyLock;
 
-use tfwasm_value::schema::{Attribute, Block, Bounds};
+use tfwasm_value::schema::{Attribute, Block, Bounds, GuestSchema};
 use tfwasm_value::{Type, Value};
+
+use crate::state::with_defaults;
 
 static BLOCK: LazyLock<Block> = LazyLock::new(|| {
     let secret = Attribute {
@@ -48,7 +50,44 @@ static BLOCK: LazyLock<Block> = LazyLock::new(|| {
     }
 });
 
-/// The schema of the provider block, which is the same for every provider.
+/// Terraform keeps these names in a provider block for itself.
+pub(crate) const RESERVED: [&str; 8] = [
+    "alias",
+    "count",
+    "depends_on",
+    "for_each",
+    "lifecycle",
+    "locals",
+    "source",
+    "version",
+];
+
+/// The schema of the provider block: the host's arguments, and the settings of these guests.
+pub fn provider_block_of<'g>(guests: impl IntoIterator<Item = &'g GuestSchema>) -> Block {
+    let settings = guests
+        .into_iter()
+        .flat_map(|guest| guest.settings.attributes.clone());
+    // A provider block has no state, so nothing in it is computed. The host fills in defaults.
+    let settings = settings.map(|(name, setting)| {
+        (
+            name,
+            Attribute {
+                computed: false,
+                ..setting
+            },
+        )
+    });
+    Block {
+        attributes: BLOCK
+            .attributes
+            .clone()
+            .into_iter()
+            .chain(settings)
+            .collect(),
+    }
+}
+
+/// The host's own arguments, which every provider has.
 pub fn provider_block() -> &'static Block {
     &BLOCK
 }
@@ -69,6 +108,7 @@ pub(crate) struct Settings {
     /// Null, unknown or a string.
     pub secret: Value,
     pub generate_at: GenerateAt,
+    config: Value,
 }
 
 impl Settings {
@@ -82,6 +122,7 @@ impl Settings {
         };
         let generate_at = setting("generate_at");
         Self {
+            config: config.clone(),
             // A secret that cannot be checked yet cannot be used yet.
             secret: match (setting("secret"), setting("secret_check")) {
                 (Value::String(_), Value::Unknown) => Value::Unknown,
@@ -94,5 +135,14 @@ impl Settings {
                 _ => GenerateAt::Auto,
             },
         }
+    }
+
+    /// A guest sees only its own.
+    pub fn of_guest(&self, guest: &GuestSchema) -> Value {
+        let written = guest.settings.build(|name, _| match &self.config {
+            Value::Unknown => Value::Unknown,
+            config => config.get(name).clone(),
+        });
+        with_defaults(&guest.settings, &written)
     }
 }

@@ -3,7 +3,7 @@
 use tfwasm_lifecycle::guest::{Adopt, Answer, Fault, Request, Verdict};
 use tfwasm_lifecycle::{Cause, Diagnostic, Seed, Severity};
 use tfwasm_value::schema::Kind;
-use tfwasm_value::{Path, Step, printable};
+use tfwasm_value::{Path, Step, Value, printable};
 
 use crate::Limits;
 use crate::bindings::exports::tfwasm::guest::{
@@ -52,17 +52,22 @@ pub(crate) fn ask(
         }
         Request::Plan(ref plan) => {
             admit(plan.config, limits)?;
+            admit(plan.settings, limits)?;
             let request = resources::PlanRequest {
                 kind: wit_kind(plan.kind),
                 type_name: plan.type_name.to_owned(),
                 config: encode(plan.config),
                 prior: encode(plan.prior),
                 proposed: encode(plan.proposed),
-                known: plan.config.is_known(),
+                known: plan.known,
                 seed: plan.seed.map(wit_seed),
                 applying: plan.applying,
                 replace: plan.replace.iter().map(wit_path).collect(),
-                extras,
+                extras: encode(&Value::object([
+                    ("compute", plan.compute.into()),
+                    ("expired", plan.expired.into()),
+                    ("settings", plan.settings.clone()),
+                ])),
             };
             linked.call(PLAN, &seeded(plan.seed), (request,))
         }

@@ -1,10 +1,11 @@
-//! What one call of a guest may use. The person who installs a guest sets these; the guest cannot.
+//! What one call of a guest may use. The person who installs a guest sets these; the guest can only ask.
 
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use tfwasm_lifecycle::guest::Fault;
 use tfwasm_value::quoted;
+use tfwasm_value::schema::GuestSchema;
 
 const KIB: u64 = 1 << 10;
 const MIB: u64 = 1 << 20;
@@ -165,6 +166,22 @@ impl Limits {
         changed.check()?;
         *self = changed;
         Ok(())
+    }
+
+    /// The settings that would give a guest what it asks for beyond these limits.
+    pub fn lacking(&self, guest: &GuestSchema) -> Result<Vec<String>, LimitsError> {
+        let mut lacking = Vec::new();
+        for (name, amount) in &guest.limits {
+            let (setting, mut raised) = (format!("{name}={amount}"), self.clone());
+            raised.set(&setting)?;
+            if Limit::ALL
+                .into_iter()
+                .any(|limit| raised.get(limit) > self.get(limit))
+            {
+                lacking.push(setting);
+            }
+        }
+        Ok(lacking)
     }
 
     pub(crate) fn check(&self) -> Result<(), LimitsError> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use tfwasm_lifecycle::{Diagnostic, Handle, Provider, REINSTALL, Reply, provider_block};
+use tfwasm_lifecycle::{Diagnostic, Handle, Provider, REINSTALL, Reply};
 use tfwasm_value::schema::Kind;
 use tfwasm_value::{Type, Value, quoted};
 use tonic::Status;
@@ -121,7 +121,7 @@ impl Service {
         config: Option<DynamicValue>,
         action: fn(&Provider, &Value) -> Reply<()>,
     ) -> Vec<proto::Diagnostic> {
-        self.at_once(|provider| Ok(action(provider, &decode(config, &provider_block().ty())?)))
+        self.at_once(|provider| Ok(action(provider, &decode(config, &provider.block().ty())?)))
             .1
     }
 }

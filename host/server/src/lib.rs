@@ -3,7 +3,7 @@
 mod dispatch;
 pub mod logging;
 mod platform;
-mod schema;
+pub mod schema;
 mod service;
 mod tls;
 mod transport;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tfwasm_lifecycle::{Provider, provider_block};
+use tfwasm_lifecycle::Provider;
 use tfwasm_value::Type;
 use tfwasm_value::schema::{Attribute, Block, Function, Kind, Nesting, Parameter};
 
@@ -15,7 +15,7 @@ const CAPABILITIES: proto::ServerCapabilities = proto::ServerCapabilities {
     move_resource_state: true,
 };
 
-pub(crate) fn provider(provider: &Provider) -> proto::get_provider_schema::Response {
+pub fn provider(provider: &Provider) -> proto::get_provider_schema::Response {
     let schemas = |kind| {
         let types = provider.schemas().flat_map(|guest| guest.types(kind));
         let schemas = types.map(|(name, t)| {
@@ -33,7 +33,7 @@ pub(crate) fn provider(provider: &Provider) -> proto::get_provider_schema::Respo
     proto::get_provider_schema::Response {
         provider: Some(proto::Schema {
             version: 0,
-            block: Some(block(provider_block(), "", None)),
+            block: Some(block(provider.block(), "", None)),
         }),
         resource_schemas: schemas(Kind::Managed),
         data_source_schemas: schemas(Kind::DataSource),

@@ -16,6 +16,8 @@ pub(crate) struct Entropy {
     /// The time between one seed and the next.
     tick_ms: u64,
     pub drawn: AtomicU64,
+    /// How far a test has moved the clock.
+    pub waited_ms: AtomicU64,
 }
 
 impl Entropy {
@@ -24,7 +26,13 @@ impl Entropy {
             text: text.to_owned(),
             tick_ms,
             drawn: AtomicU64::new(0),
+            waited_ms: AtomicU64::new(0),
         }
+    }
+
+    pub fn now(&self) -> u64 {
+        let ticks = self.drawn.load(Ordering::Relaxed) * self.tick_ms;
+        (START_MS + ticks).saturating_add(self.waited_ms.load(Ordering::Relaxed))
     }
 }
 
@@ -39,7 +47,7 @@ impl Environment for Entropy {
     }
 
     fn unix_ms(&self) -> io::Result<u64> {
-        Ok(START_MS + self.drawn.load(Ordering::Relaxed) * self.tick_ms)
+        Ok(self.now())
     }
 
     /// Reports show values, so nothing from the real environment may become one.

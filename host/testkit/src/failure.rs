@@ -4,10 +4,6 @@ use std::fmt;
 
 use tfwasm_lifecycle::{Cause, Diagnostic};
 
-/// How an SDK starts the detail of an exception that the author did not catch. The contract has no
-/// other way to tell one from a deliberate error.
-const UNCAUGHT: &str = "This is a fault in the guest.";
-
 /// The part of a command in which it failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -88,10 +84,7 @@ impl Failure {
 
     pub(crate) fn reported(phase: Phase, errors: Vec<Diagnostic>) -> Self {
         let has = |cause| errors.iter().any(|error| error.cause == cause);
-        let uncaught = errors
-            .iter()
-            .any(|error| error.detail.starts_with(UNCAUGHT));
-        let problem = if has(Cause::Fault) || uncaught {
+        let problem = if has(Cause::Fault) {
             Problem::Fault
         } else if has(Cause::Contract) {
             Problem::BrokenRule

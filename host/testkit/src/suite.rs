@@ -19,6 +19,8 @@ pub struct Suite {
     cases: Vec<Case>,
     seed: u64,
     runs: u32,
+    filter: String,
+    options: String,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -71,6 +73,8 @@ impl Suite {
             cases: Vec::new(),
             seed: 0,
             runs: Self::DEFAULT_RUNS,
+            filter: String::new(),
+            options: String::new(),
         }
     }
 
@@ -93,6 +97,24 @@ impl Suite {
         Self { runs, ..self }
     }
 
+    /// Plays only the cases and generated tests whose names hold this text.
+    #[must_use]
+    pub fn filter(self, text: &str) -> Self {
+        Self {
+            filter: text.to_owned(),
+            ..self
+        }
+    }
+
+    /// Further options that the advice to replay a failure must repeat, as a shell takes them.
+    #[must_use]
+    pub fn replay_with(self, options: &str) -> Self {
+        Self {
+            options: options.to_owned(),
+            ..self
+        }
+    }
+
     /// An empty working directory, whose entropy follows from the suite's seed.
     pub fn player(&self, cli: Cli) -> Player {
         Player::new(self.guest.clone(), cli).seed(&self.seed.to_string())
@@ -106,7 +128,11 @@ impl Suite {
     #[must_use]
     pub fn run_with(&self, mut observe: impl FnMut(Event<'_>)) -> Report {
         let (mut tests, mut covered) = (Vec::new(), Vec::new());
-        for case in &self.cases {
+        for case in self
+            .cases
+            .iter()
+            .filter(|case| case.name.contains(&self.filter))
+        {
             let name = printable(&case.name).replace('\n', "\\n");
             let test = self.test(&case.file, name, &mut observe, || Findings {
                 failure: case.play(&self.guest, self.seed).err(),
@@ -117,7 +143,9 @@ impl Suite {
             }
             tests.push(test);
         }
-        for target in Target::all(self.guest.schema()).filter(|_| self.runs > 0) {
+        for target in Target::all(self.guest.schema())
+            .filter(|target| self.runs > 0 && target.to_string().contains(&self.filter))
+        {
             let exploration = Exploration::new(&self.guest, target, self.seed, self.runs);
             tests.push(
                 self.test("generated", target.to_string(), &mut observe, || {
@@ -163,6 +191,6 @@ impl Suite {
             Self::DEFAULT_RUNS => String::new(),
             runs => format!(" --runs {runs}"),
         };
-        format!("\n\nReplay with --seed {}{runs}", self.seed)
+        format!("\n\nReplay with --seed {}{runs}{}", self.seed, self.options)
     }
 }

@@ -2,6 +2,7 @@
 
 mod conform;
 pub mod flat;
+pub mod hcl;
 pub mod json;
 pub mod msgpack;
 mod normal_form;

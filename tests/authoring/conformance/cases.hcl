@@ -159,3 +159,75 @@ case "the generator replays a shared vector" {
     }
   }
 }
+
+case "settings reach a create, and change nothing that is stored" {
+  resource = "conformance_lease"
+  step {
+    config = { holders = { a = 1 } }
+    expect = { labels = { a = "home/a/1" }, term = 1 }
+  }
+  step {
+    settings = { realm = "away", token = "t" }
+    config   = { holders = { a = 1 } }
+    action   = "no-op"
+  }
+  step {
+    config  = { holders = { a = 1, b = 2 } }
+    unknown = [["holders", "b"]]
+    known   = [["labels", "a"]]
+    action  = "update"
+    expect  = { labels = { a = "home/a/1", b = "away/b/2" }, term = 1 }
+  }
+}
+
+case "the host checks a pattern and the bounds of elements" {
+  resource = "conformance_lease"
+  step {
+    config = { holders = { a = 10 } }
+    error  = "has an element that must be a whole number, at least 1 and at most 9"
+  }
+  step {
+    settings = { realm = "Away" }
+    config   = { holders = {} }
+    error    = "must match the pattern"
+  }
+}
+
+case "an expiry updates in place, with the prior results" {
+  resource = "conformance_lease"
+  step {
+    config = { holders = {} }
+    expect = { term = 1, until = "2030-01-01T00:00:00Z" }
+  }
+  step {
+    after  = "1800d"
+    config = { holders = {} }
+    action = "no-op"
+  }
+  step {
+    after  = "100d"
+    config = { holders = {} }
+    action = "update"
+    known  = ["term", "until"]
+    expect = { term = 2, until = "2031-01-01T00:00:00Z" }
+  }
+}
+
+case "a costly result is not computed in a plan" {
+  resource = "conformance_ticket"
+  step {
+    config = {}
+    expect = { stamp = "applied" }
+  }
+}
+
+case "an old state is upgraded" {
+  resource = "conformance_word"
+  step {
+    state         = { length = 5, word = "olden" }
+    state_version = 0
+    config        = { length = 5 }
+    action        = "no-op"
+    match         = { result = "^olden$" }
+  }
+}

@@ -1,6 +1,6 @@
 //! What can be declared about an attribute. The host carries it out.
 
-use crate::{Typed, Value, schema};
+use crate::{Typed, Value, doc};
 
 /// The schema of one attribute, block or parameter. It is required unless it says otherwise.
 #[derive(Clone, Debug)]
@@ -57,8 +57,8 @@ impl Attribute {
         follows,
         /// For a result: it does not depend on the seed, so it can be known in any plan.
         seedless,
-        /// For a result: it is unknown until apply. Make it an `Option`, and compute it only when
-        /// [`Context::applying`](crate::Context::applying) says so.
+        /// For a result: it is unknown until apply. If all results are, no plan computes anything.
+        /// Otherwise make it an `Option`, and wait for [`Context::applying`](crate::Context::applying).
         costly,
     }
 
@@ -84,6 +84,11 @@ impl Attribute {
         limit(size: u64),
         /// The values allowed, as an array.
         one_of(values: impl Into<Value>),
+        /// A regular expression that a string must match somewhere. Anchor it with `^` and `$`.
+        pattern(regex: &str),
+        /// For a map result: it has the keys of that argument, which is a map or a set of strings.
+        /// An update must keep each element whose inputs are the same, and the plan shows those.
+        keyed_by(argument: &str),
         /// An array of valid values, from which `tfwasm test` builds configurations.
         examples(values: impl Into<Value>),
     }
@@ -110,6 +115,22 @@ impl Attribute {
     /// Another name for that top-level argument. Either sets both, and they must agree.
     pub fn alias_of(self, argument: &str) -> Self {
         self.without(&["required"]).key("alias_of", argument.into())
+    }
+
+    /// The bounds of each element of a list, set or map, as in `elements(|each| each.min(1))`.
+    pub fn elements(self, bounds: fn(Self) -> Self) -> Self {
+        let each = bounds(Self::of_type(Value::Null).without(&["required"]));
+        self.key("elements", each.0.keys)
+    }
+
+    /// For a result that is a time in RFC 3339: the first plan after it replaces the resource.
+    pub fn expires_by_replace(self) -> Self {
+        self.key("expires", "replace".into())
+    }
+
+    /// The same, but the plan updates it in place, with [`Context::expired`](crate::Context::expired).
+    pub fn expires_by_update(self) -> Self {
+        self.key("expires", "update".into())
     }
 
     /// A change updates the resource. Without this, a change at the top level replaces it.
@@ -139,8 +160,8 @@ impl Attribute {
     /// Takes the description from a doc comment. For [`object!`](crate::object).
     #[doc(hidden)]
     #[inline(never)]
-    pub fn documented(self, doc: &str) -> Self {
-        match schema::unwrap_lines(doc) {
+    pub fn documented(self, comment: &str) -> Self {
+        match doc::unwrap_lines(comment) {
             text if text.is_empty() => self,
             text => self.key("description", text.into()),
         }

@@ -23,6 +23,9 @@ impl Guest {
         let answer = answer(request.seed, |context| {
             context.applying = request.applying;
             context.prior = request.prior.into();
+            let extras = Value::from(request.extras);
+            context.expired = extras.get("expired") == Ok(true);
+            context.settings = extras.field("settings").clone();
             let plan = Plan {
                 kind: kind(request.kind),
                 config: request.config.into(),
@@ -32,7 +35,7 @@ impl Guest {
                 answer: Value::mapping(),
             };
             let resource = self.find(plan.kind, &request.type_name)?;
-            let (value, paths) = plan.run(resource, context)?;
+            let (value, paths) = plan.run(resource, extras.get("compute").unwrap_or(request.known), context)?;
             replace = paths.into_iter().map(write_path).collect();
             Ok(value)
         });

@@ -1,13 +1,15 @@
 //! What a call has besides its arguments.
 
-use crate::{Diagnostic, Stream, Value};
+use crate::{Diagnostic, Object, Result, Stream, Value};
 
 /// A call's seed, its circumstances and its warnings.
 pub struct Context {
     pub(crate) seed: Option<[u8; 32]>,
     pub(crate) unix_ms: Option<u64>,
     pub(crate) applying: bool,
+    pub(crate) expired: bool,
     pub(crate) prior: Value,
+    pub(crate) settings: Value,
     pub(crate) warnings: Vec<Diagnostic>,
     streams: Vec<(String, Stream)>,
 }
@@ -73,6 +75,31 @@ impl Context {
         &self.prior
     }
 
+    /// On an update, the stored results or arguments, as that struct.
+    pub fn prior_as<T: Object>(&self) -> Result<Option<T>> {
+        self.prior.read()
+    }
+
+    /// Whether this update is due to an expiry. [`unix_ms`](Self::unix_ms) is then the present time.
+    pub fn expired(&self) -> bool {
+        self.expired
+    }
+
+    /// The [`Guest::settings`](crate::Guest::settings). Only `generate` and the plan hook have them,
+    /// and not in a function; elsewhere each is null.
+    pub fn settings<T: Object>(&self) -> Result<T> {
+        match &self.settings {
+            Value::Null => Value::mapping().read(),
+            settings => settings.read(),
+        }
+    }
+
+    /// For unit tests: the provider block has these settings.
+    pub fn with_settings(mut self, settings: impl Into<Value>) -> Self {
+        self.settings = settings.into();
+        self
+    }
+
     /// Shows the user a warning.
     pub fn warn(&mut self, warning: Diagnostic) {
         self.warnings.push(warning);
@@ -88,7 +115,9 @@ impl Context {
             seed: None,
             unix_ms: None,
             applying: true,
+            expired: false,
             prior: Value::Null,
+            settings: Value::Null,
             warnings: Vec::new(),
             streams: Vec::new(),
         }

@@ -1,6 +1,6 @@
 //! The list of what a guest offers.
 
-use crate::{AnyFunction, AnyResource, Kind, json, panic, schema};
+use crate::{AnyFunction, AnyResource, Attributes, Kind, Object, json, panic, schema};
 
 type Types = &'static [&'static dyn AnyResource];
 
@@ -11,6 +11,8 @@ pub struct Guest {
     pub(crate) version: &'static str,
     pub(crate) description: &'static str,
     pub(crate) functions: &'static [&'static dyn AnyFunction],
+    pub(crate) settings: fn() -> Attributes,
+    pub(crate) limits: &'static [(&'static str, u64)],
     resources: Types,
     data_sources: Types,
     ephemeral_resources: Types,
@@ -26,6 +28,8 @@ impl Guest {
             version,
             description: "",
             functions: &[],
+            settings: Attributes::default,
+            limits: &[],
             resources: &[],
             data_sources: &[],
             ephemeral_resources: &[],
@@ -36,6 +40,18 @@ impl Guest {
     /// Markdown for the provider's reference page.
     pub const fn description(mut self, text: &'static str) -> Self {
         self.description = text;
+        self
+    }
+
+    /// The fields of `T` are arguments of the provider block, for [`Context::settings`](crate::Context::settings).
+    pub const fn settings<T: Object>(mut self) -> Self {
+        self.settings = T::attributes;
+        self
+    }
+
+    /// Asks for higher limits than the defaults, as in `&[("fuel", 20_000_000_000)]`.
+    pub const fn limits(mut self, limits: &'static [(&'static str, u64)]) -> Self {
+        self.limits = limits;
         self
     }
 

@@ -39,6 +39,7 @@ mod attribute;
 mod calls;
 mod context;
 mod diagnostic;
+mod doc;
 mod function;
 mod guest;
 mod json;

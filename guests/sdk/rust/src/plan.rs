@@ -24,7 +24,7 @@ pub struct Plan {
     pub config: Value,
     /// The configuration with defaults and kept results. What is left to compute is unknown.
     pub proposed: Value,
-    /// Whether `config` is free of unknowns.
+    /// Whether `config` and the settings are free of unknowns.
     pub known: bool,
     /// The changes that replace the resource. Paths may be added and removed.
     pub replace: Vec<Vec<Step>>,
@@ -43,6 +43,7 @@ impl Plan {
     pub(crate) fn run(
         mut self,
         resource: &dyn AnyResource,
+        compute: bool,
         context: &mut Context,
     ) -> Result<(Value, Vec<Vec<Step>>)> {
         if let Some(hook) = resource.definition().plan {
@@ -50,9 +51,8 @@ impl Plan {
             self.proposed.merge(self.answer.clone());
         }
         drop(self.config);
-        // Terraform plans a replacement again, as a create.
-        let replacing = !context.prior.is_null() && !self.replace.is_empty();
-        if !self.known || self.proposed.is_known() || replacing {
+        // The hook may have answered for every result.
+        if !compute || self.proposed.is_known() {
             return Ok((self.answer, self.replace));
         }
         self.proposed.clear_unknowns();

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::attribute::Declaration;
+use crate::doc::unwrap_lines;
 use crate::{AnyFunction, AnyResource, Attribute, Attributes, Guest, Kind, Value};
 
 const SEED: &str = "Any text. The same seed and keepers always give the same result, which is then \
@@ -18,7 +19,13 @@ const DATA_KEEPERS: &str = "Any keys and values, as on the resource with the sam
 pub(crate) fn document(guest: &Guest) -> Value {
     let mut document = Value::mapping()
         .with("name", guest.name)
-        .with("version", guest.version);
+        .with("version", guest.version)
+        .with("revision", 2);
+    let settings = (guest.settings)().0.into_iter();
+    let settings = settings.map(|(name, Attribute(it))| (name.to_owned(), attribute(*it)));
+    document.set("settings", Value::Mapping(settings.collect()));
+    let limits = guest.limits.iter().map(|&(name, amount)| (name.to_owned(), amount.into()));
+    document.set("limits", Value::Mapping(limits.collect()));
     set_text(&mut document, "description", guest.description);
     for (key, kind) in [
         ("resources", Kind::Managed),
@@ -180,28 +187,3 @@ fn set_flag(schema: &mut Value, key: &str, flag: bool) {
     }
 }
 
-/// A doc comment as Markdown with one line a paragraph, which reads well wherever it is shown.
-pub(crate) fn unwrap_lines(doc: &str) -> String {
-    let mut text = String::new();
-    let (mut fenced, mut open) = (false, false);
-    for line in doc.lines() {
-        let line = line.strip_prefix(' ').unwrap_or(line);
-        let content = line.trim_ascii_start();
-        let fence = content.starts_with("```");
-        let unnumbered = content.trim_start_matches(|c: char| c.is_ascii_digit());
-        let item = ["- ", "* ", ". "]
-            .iter()
-            .any(|it| unnumbered.starts_with(it));
-        let prose = !(fenced || fence || content.is_empty() || content.starts_with(['|', '#']));
-        if open && prose && !item {
-            text.push(' ');
-            text.push_str(content);
-        } else {
-            text.push('\n');
-            text.push_str(line);
-        }
-        fenced ^= fence;
-        open = prose;
-    }
-    text.trim_ascii().to_owned()
-}

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use clap::Args;
+use tfwasm_lifecycle::Provider;
 use tfwasm_sandbox::Compiled;
 use tfwasm_value::printable;
-use tfwasm_value::schema::{Kind, Resource};
+use tfwasm_value::schema::{Attribute, Kind, OnChange, Resource};
 
-use crate::guests::{Fallback, GuestOptions, LimitOptions};
+use crate::guests::{self, Fallback, GuestOptions, LimitOptions};
 use crate::{docs, output, schema_json};
 
 /// Show a guest's types, functions, imports, contract version and hash
@@ -28,7 +29,9 @@ impl Inspect {
         let source = self.guest.source(Fallback::Refuse)?;
         let compiled = source.load(&self.limits.limits()?)?;
         if self.json {
-            output::print(schema_json::render(compiled.schema())?)
+            let answer =
+                tfwasm_server::schema::provider(&Provider::new(vec![compiled.guest.clone()])?);
+            output::print(schema_json::render(&compiled.schema().name, &answer))
         } else {
             output::print(printable(&overview(&compiled)))
         }
@@ -38,16 +41,21 @@ impl Inspect {
 fn overview(compiled: &Compiled) -> String {
     let (schema, survey) = (compiled.schema(), &compiled.survey);
     let mut text = format!(
-        "Name:      {}\nVersion:   {}\nContract:  {}\nSHA-256:   {}",
-        schema.name, schema.version, survey.contract, survey.sha256
+        "Name:      {}\nVersion:   {}\nContract:  {}\nRevision:  {}\nSHA-256:   {}",
+        schema.name, schema.version, survey.contract, schema.revision, survey.sha256
     );
     let types = |kind| schema.types(kind).values().map(line).collect();
     let functions = schema.functions.values().map(docs::signature).collect();
-    let sections: [(&str, Vec<String>); 5] = [
+    let sections: [(&str, Vec<String>); 7] = [
         ("Resources", types(Kind::Managed)),
         ("Data sources", types(Kind::DataSource)),
         ("Ephemeral resources", types(Kind::Ephemeral)),
         ("Functions", functions),
+        (
+            "Provider settings",
+            schema.settings.attributes.iter().map(setting).collect(),
+        ),
+        ("Requested limits", guests::requested(schema)),
         ("Imports", survey.imports.clone()),
     ];
     for (title, lines) in sections {
@@ -60,16 +68,42 @@ fn overview(compiled: &Compiled) -> String {
 }
 
 fn line(resource: &Resource) -> String {
-    let traits = [
-        (resource.secret, "secret"),
-        (resource.import.is_some(), "importable"),
-        (resource.deprecated.is_some(), "deprecated"),
-    ];
-    let traits: Vec<&str> = (traits.into_iter())
-        .filter_map(|(holds, word)| holds.then_some(word))
+    let (has, expiry) = (
+        |test: fn(&Attribute) -> bool| resource.block.any(&test),
+        resource.expiry().map(|(_, how)| how),
+    );
+    with_traits(
+        &resource.name,
+        &[
+            (resource.secret, "secret"),
+            (resource.import.is_some(), "importable"),
+            (expiry == Some(OnChange::Replace), "expires by replace"),
+            (expiry == Some(OnChange::Update), "expires by update"),
+            (has(|a| a.keyed_by.is_some()), "keeps elements"),
+            (has(|a| a.bounds.elements.is_some()), "bounds on elements"),
+            (has(|a| a.bounds.pattern.is_some()), "patterns"),
+            (resource.deprecated.is_some(), "deprecated"),
+        ],
+    )
+}
+
+fn setting((name, setting): (&String, &Attribute)) -> String {
+    with_traits(
+        name,
+        &[
+            (setting.required, "required"),
+            (setting.sensitive, "sensitive"),
+        ],
+    )
+}
+
+fn with_traits(name: &str, traits: &[(bool, &str)]) -> String {
+    let traits: Vec<&str> = traits
+        .iter()
+        .filter_map(|(holds, word)| holds.then_some(*word))
         .collect();
     match traits.as_slice() {
-        [] => resource.name.clone(),
-        traits => format!("{} ({})", resource.name, traits.join(", ")),
+        [] => name.to_owned(),
+        traits => format!("{name} ({})", traits.join(", ")),
     }
 }

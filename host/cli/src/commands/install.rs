@@ -9,6 +9,7 @@ use tfwasm_package::{Address, Bundle, cli_config};
 use tfwasm_sandbox::Compiled;
 
 use crate::docs::hcl;
+use crate::guests::Source;
 use crate::provider::{self, Identity, ProviderOptions};
 use crate::{guests, output, progress};
 
@@ -30,11 +31,13 @@ pub struct Install {
 impl Install {
     pub fn run(self) -> Result<()> {
         let runtime = provider::runtimes(&[])?.remove(0);
-        let limits = self.provider.limits.limits()?;
-        let guests = match self.guests.as_slice() {
-            [] => vec![guests::random(&limits)?],
-            paths => guests::load_all(paths, &limits)?,
-        };
+        let guests = self
+            .provider
+            .limits
+            .load_all(&match self.guests.as_slice() {
+                [] => vec![Source::Builtin],
+                paths => paths.iter().cloned().map(Source::File).collect(),
+            })?;
         let Identity { addresses, version } = self.provider.identity(&guests)?;
         let bundle = progress::step("Preparing the provider", || Bundle::new(&guests, runtime))?;
         let root =

@@ -31,7 +31,7 @@ pub struct Package {
 impl Package {
     pub fn run(self) -> Result<()> {
         let runtimes = provider::runtimes(&self.platforms)?;
-        let guests = self.guests.load(&self.provider.limits.limits()?)?;
+        let guests = self.provider.limits.load_all(&self.guests.sources()?)?;
         let identity = self.provider.identity(&guests)?;
         let (archives, version) = (identity.archives(&guests, runtimes)?, &identity.version);
         let written = release::write(&self.out, identity.name(), version, &archives)?;

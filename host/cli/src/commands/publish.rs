@@ -8,6 +8,7 @@ use tfwasm_package::site::{Key, Publication};
 
 use crate::docs::hcl;
 use crate::guests::GuestsOptions;
+use crate::output::shell_word;
 use crate::provider::{self, Identity, ProviderOptions};
 use crate::{output, progress};
 
@@ -46,7 +47,7 @@ impl Publish {
         );
         let key = self.gpg_key.as_deref().map(Key::find).transpose()?;
         let runtimes = provider::runtimes(&self.platforms)?;
-        let guests = self.guests.load(&self.provider.limits.limits()?)?;
+        let guests = self.provider.limits.load_all(&self.guests.sources()?)?;
         let identity = self.provider.identity(&guests)?;
         let archives = identity.archives(&guests, runtimes)?;
         let publication = Publication {
@@ -150,8 +151,4 @@ fn installation(method: &str, location: &str, identity: &Identity) -> String {
         "provider_installation {{\n  {method} {{\n    {location}\n    include = {list}\n  }}\n  \
          direct {{\n    exclude = {list}\n  }}\n}}"
     )
-}
-
-fn shell_word(text: &str) -> String {
-    shlex::try_quote(text).map_or_else(|_| text.to_owned(), Into::into)
 }

@@ -7,13 +7,13 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueHint};
 use indicatif::{ProgressBar, ProgressStyle};
 use tfwasm_package::files;
 use tfwasm_testkit::{Cases, Event, Report, Suite, capture_guest_output};
 
-use crate::guests::{Fallback, GuestOptions, LimitOptions, Source};
+use crate::guests::{Fallback, GuestOptions, GrantOptions, Source};
 use crate::output;
 
 const CASES: &str = "cases.hcl";
@@ -36,12 +36,16 @@ pub struct Test {
     #[arg(long, value_name = "N", default_value_t = Suite::DEFAULT_RUNS)]
     runs: u32,
 
+    /// Play only the cases and generated tests whose names hold this text
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     junit: Option<PathBuf>,
 
     #[command(flatten)]
-    limits: LimitOptions,
+    limits: GrantOptions,
 }
 
 impl Test {
@@ -49,12 +53,17 @@ impl Test {
         let source = self.guest.source(Fallback::Refuse)?;
         // Before the guest, which may take seconds to compile.
         let cases = self.read_cases(&source)?;
-        let compiled = source.load(&self.limits.limits()?)?;
+        let compiled = self.limits.load(&source)?;
         let suite = Suite::new(&compiled)
             .seed(self.seed.unwrap_or_else(new_seed))
-            .runs(self.runs);
+            .runs(self.runs)
+            .filter(self.filter.as_deref().unwrap_or_default())
+            .replay_with(&other_options());
         capture_guest_output();
         let report = play(&cases.into_iter().fold(suite, Suite::cases));
+        if let Some(text) = self.filter.as_ref().filter(|_| report.tests.is_empty()) {
+            bail!("nothing was tested: no name holds {text:?}");
+        }
         ensure!(
             !report.tests.is_empty(),
             "nothing was tested: there are no cases, and {}",
@@ -100,6 +109,20 @@ impl Test {
         });
         read.collect()
     }
+}
+
+/// What this run was given, but for the two options that the suite repeats itself.
+fn other_options() -> String {
+    let (mut words, mut kept) = (std::env::args_os().skip(2), String::new());
+    while let Some(word) = words.next() {
+        let word = word.to_string_lossy();
+        match word.split('=').next() {
+            Some("--seed" | "--runs") if word.contains('=') => {}
+            Some("--seed" | "--runs") => drop(words.next()),
+            _ => kept += &format!(" {}", output::shell_word(&word)),
+        }
+    }
+    kept
 }
 
 /// Short enough to type. The standard library keys each hasher from the system's entropy.

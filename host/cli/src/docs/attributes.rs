@@ -1,6 +1,6 @@
 //! The "Schema" section of a page.
 
-use tfwasm_value::schema::{Attribute, Block, Bounds, Kind, Nested, Nesting, Resource};
+use tfwasm_value::schema::{Attribute, Block, Bounds, Kind, Nested, Nesting, OnChange, Resource};
 use tfwasm_value::{Number, Type, Value};
 
 use super::hcl;
@@ -64,6 +64,17 @@ fn entry(path: &[&str], attribute: &Attribute, resource: Option<&Resource>) -> S
     let mut facts = values(attribute);
     if let Some(resource) = resource.filter(|resource| resource.kind == Kind::Managed) {
         facts.extend(changes(path, attribute, resource).map(str::to_owned));
+        facts.extend(attribute.keyed_by.iter().map(|argument| {
+            format!("It has the keys of `{argument}`, and an edit of that alone keeps the elements that it does not touch.")
+        }));
+        facts.extend(attribute.expires.map(|how| match how {
+            OnChange::Replace => {
+                "The first plan after this moment replaces the resource.".to_owned()
+            }
+            OnChange::Update => {
+                "The first plan after this moment updates the resource in place.".to_owned()
+            }
+        }));
     }
     if let Some(nested) = &attribute.nested {
         let anchor = anchor(path, nested);
@@ -136,10 +147,27 @@ fn values(attribute: &Attribute) -> Vec<String> {
     if let Some(target) = &attribute.alias_of {
         return vec![format!("Setting it is the same as setting `{target}`.")];
     }
-    let shown = |value: &Value| code(&hcl::literal(value));
-    let bounds = &attribute.bounds;
+    let default = attribute
+        .default
+        .iter()
+        .map(|value| format!("Defaults to {}.", shown(value)));
+    let empty = attribute
+        .empty_is_null
+        .then(|| "An empty string is the same as none.".to_owned());
+    default
+        .chain(bounded(&attribute.bounds, &attribute.ty, "Must"))
+        .chain(empty)
+        .collect()
+}
+
+fn shown(value: &Value) -> String {
+    code(&hcl::literal(value))
+}
+
+/// `must` begins each sentence.
+fn bounded(bounds: &Bounds, ty: &Type, must: &str) -> Vec<String> {
     let unit = |count: &dyn ToString| {
-        let noun = match attribute.ty {
+        let noun = match ty {
             Type::Number => return count.to_string(),
             Type::String => "character",
             _ => "element",
@@ -155,14 +183,23 @@ fn values(attribute: &Attribute) -> Vec<String> {
     };
     let choices: Vec<String> = bounds.one_of.iter().map(shown).collect();
     let sentences = [
-        (attribute.default.as_ref()).map(|value| format!("Defaults to {}.", shown(value))),
-        number(bounds).map(|number| format!("Must be {number}.")),
-        length.map(|length| format!("Must have {length}.")),
-        (!choices.is_empty()).then(|| format!("Must be one of {}.", choices.join(", "))),
+        number(bounds).map(|number| format!("{must} be {number}.")),
+        length.map(|length| format!("{must} have {length}.")),
+        (bounds.pattern.as_ref())
+            .map(|pattern| format!("{must} match {}.", shown(&pattern.as_str().into()))),
+        (!choices.is_empty()).then(|| format!("{must} be one of {}.", choices.join(", "))),
         (bounds.limit.as_ref()).map(|limit| format!("Limited to {}.", unit(limit))),
-        (attribute.empty_is_null).then(|| "An empty string is the same as none.".to_owned()),
     ];
-    sentences.into_iter().flatten().collect()
+    let of_elements = match (&bounds.elements, ty) {
+        (Some(bounds), Type::List(ty) | Type::Set(ty) | Type::Map(ty)) if must == "Must" => {
+            bounded(bounds, ty, "Each element must")
+        }
+        (Some(bounds), Type::List(ty) | Type::Set(ty) | Type::Map(ty)) => {
+            bounded(bounds, ty, "Each element of those must")
+        }
+        _ => Vec::new(),
+    };
+    sentences.into_iter().flatten().chain(of_elements).collect()
 }
 
 fn number(bounds: &Bounds) -> Option<String> {

@@ -1,33 +1,13 @@
 //! Values and examples in HCL.
 
+use tfwasm_value::hcl::{key, list};
+pub use tfwasm_value::hcl::{literal, quote as string};
 use tfwasm_value::schema::{Block, Function, Kind, Nesting, Resource};
-use tfwasm_value::{Type, Value, printable};
-
-/// A value on one line.
-pub fn literal(value: &Value) -> String {
-    match value {
-        Value::Null | Value::Unknown => "null".to_owned(),
-        Value::Bool(flag) => flag.to_string(),
-        Value::Number(number) => number.to_string(),
-        Value::String(text) => string(text),
-        Value::List(items) | Value::Set(items) => {
-            let items: Vec<String> = items.iter().map(literal).collect();
-            format!("[{}]", items.join(", "))
-        }
-        Value::Map(entries) if entries.is_empty() => "{}".to_owned(),
-        Value::Map(entries) => {
-            let entry = |(name, value): (&String, _)| format!("{} = {}", key(name), literal(value));
-            let entries: Vec<String> = entries.iter().map(entry).collect();
-            format!("{{ {} }}", entries.join(", "))
-        }
-        Value::Dynamic(typed) => literal(&typed.1),
-    }
-}
+use tfwasm_value::{Type, Value};
 
 /// A list of names that need no escapes, such as addresses.
 pub fn strings(items: &[impl ToString]) -> String {
-    let items: Vec<String> = items.iter().map(|item| string(&item.to_string())).collect();
-    format!("[{}]", items.join(", "))
+    list(items.iter().map(|item| string(&item.to_string())))
 }
 
 /// A string for a CLI configuration. That is HCL 1, which has no `$${` and keeps `${...}` raw.
@@ -35,18 +15,6 @@ pub fn legacy_string(text: &str) -> String {
     serde_json::json!(text)
         .to_string()
         .replace("${", "\\u0024{")
-}
-
-pub fn string(text: &str) -> String {
-    let escaped = text.chars().map(|c| match (c, c.to_string()) {
-        ('"' | '\\', _) => format!("\\{c}"),
-        ('\n', _) => "\\n".to_owned(),
-        ('\t', _) => "\\t".to_owned(),
-        (_, plain) if printable(&plain) == plain => plain,
-        _ => format!("\\u{:04x}", u32::from(c)),
-    });
-    let escaped: String = escaped.collect();
-    format!("\"{}\"", escaped.replace("${", "$${").replace("%{", "%%{"))
 }
 
 /// The guest's example, or else one that sets what is required.
@@ -124,16 +92,5 @@ pub fn constraint(ty: &Type) -> String {
             format!("object({{{}}})", fields.join(", "))
         }
         Type::String | Type::Number | Type::Bool => ty.name().to_owned(),
-    }
-}
-
-fn key(name: &str) -> String {
-    let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
-    // A bare `for` would begin a loop.
-    if is_word && name != "for" {
-        name.to_owned()
-    } else {
-        string(name)
     }
 }

@@ -6,12 +6,14 @@ mod markdown;
 
 use std::collections::BTreeMap;
 
-use tfwasm_lifecycle::provider_block;
+use tfwasm_lifecycle::provider_block_of;
 use tfwasm_value::printable;
 use tfwasm_value::schema::{Function, GuestSchema, Import, Kind, Parameter, Resource};
 
 use markdown::{fenced, item, prose, yaml};
 use tfwasm_package::Address;
+
+use crate::guests;
 
 const FUNCTIONS: &str = "functions";
 
@@ -88,7 +90,14 @@ const fn folder(kind: Kind) -> &'static str {
 fn index(guest: &GuestSchema, address: &Address, pages: &[Page]) -> Page {
     let mut parts = vec![prose(&guest.description)];
     parts.extend(example(&address.required_providers(&guest.name, None)));
-    parts.extend(attributes::section(provider_block(), None));
+    parts.extend(attributes::section(&provider_block_of([guest]), None));
+    if !guest.limits.is_empty() {
+        parts.push("## Limits".to_owned());
+        parts.push(format!(
+            "The guest asks for `{}`. To grant that, install it with `--accept-limits`.",
+            guests::requested(guest).join("`, `")
+        ));
+    }
     // The Registry has a menu, but a repository's viewer does not.
     for group in pages.chunk_by(|a, b| a.category == b.category) {
         let link = |page: &Page| format!("- [`{}`]({})", page.name, page.path);

@@ -20,8 +20,8 @@ const TABLE: &[(&str, &str, &str, &str)] = &[
     ("null", "{}", "carries", "create, drawn"),
     ("null", "{}", "carries carried", "create, carried"),
     ("null", "{}", "carries apply", "create, late"),
-    ("null", "{}", "carries secret", "create, late"),
-    ("null", "{}", "carries secret plan", "create, drawn"),
+    ("null", "{}", "carries g_key", "create, late"),
+    ("null", "{}", "carries g_key plan", "create, drawn"),
     ("null", "{}", "plan", "Cannot generate this g_name in the plan"),
     ("null", "{}", "plan destroyed", "create, late"),
     ("null", "{}", "stored", "create, late"),
@@ -48,6 +48,12 @@ const TABLE: &[(&str, &str, &str, &str)] = &[
     (SEEDED, r#"{"seed":"b"}"#, "", "replace `seed`, late"),
     (OLD, r#"{"keepers":{"k":"1"}}"#, "imported", "adopt `keepers`, late"),
     (OLD, r#"{"length":9}"#, "imported refused", "replace `length`, late"),
+    (OLD, "{}", "expired", "no-op, late"),
+    (OLD, "{}", "g_lease", "no-op, late"),
+    (OLD, "{}", "g_lease expired", "replace `until`, late"),
+    (OLD, r#"{"length":9}"#, "g_lease expired imported", "replace `length` `until`, late"),
+    (OLD, "{}", "g_clock expired stored", "update, stored"),
+    (OLD, r#"{"length":9}"#, "g_clock expired", "replace `length`, late"),
     (OLD_IMPORT, "{}", "", "no-op, late"),
     (OLD_IMPORT, r#"{"length":8}"#, "", "update, late"),
     (OLD_IMPORT, r#"{"length":9}"#, "", "adopt `length`, late"),
@@ -56,7 +62,15 @@ const TABLE: &[(&str, &str, &str, &str)] = &[
 
 #[test]
 fn each_row_gets_its_decision() {
-    let types = format!(r#""g_name":{{{COMMON}}},"g_key":{{"secret":true,{COMMON}}}"#);
+    let expiring = |how: &str| {
+        let until =
+            format!(r#""until":{{"type":"string","computed":true,"expires":"{how}"}},"note""#);
+        COMMON.replace(r#""note""#, &until)
+    };
+    let (lease, clock) = (expiring("replace"), expiring("update"));
+    let types = format!(
+        r#""g_name":{{{COMMON}}},"g_key":{{"secret":true,{COMMON}}},"g_lease":{{{lease}}},"g_clock":{{{clock}}}"#
+    );
     let guest = format!(r#"{{"name":"g","version":"1.0.0","resources":{{{types}}}}}"#);
     let guest = GuestSchema::parse(&guest).unwrap();
     let seed = Seed {
@@ -65,8 +79,9 @@ fn each_row_gets_its_decision() {
     };
 
     for (prior, written, flags, expected) in TABLE {
-        let has = |flag| flags.split(' ').any(|other| other == flag);
-        let schema = &guest.resources[if has("secret") { "g_key" } else { "g_name" }];
+        let has = |flag: &str| flags.split(' ').any(|other| other == flag);
+        let named = guest.resources.values().find(|schema| has(&schema.name));
+        let schema = named.unwrap_or(&guest.resources["g_name"]);
         let prior = &json::decode(prior.as_bytes(), &schema.ty).unwrap();
         let fields = json::decode_untyped(written.as_bytes()).unwrap();
         let config = &schema.block.build(|name, _| match fields.get(name) {
@@ -92,6 +107,7 @@ fn each_row_gets_its_decision() {
             update_needs_seed: has("follows"),
             stored: &Stored {
                 imported: has("imported"),
+                expired_ms: has("expired").then_some(1),
                 ..Stored::holding(has("stored").then(|| seed.clone()))
             },
             carried: has("carried").then_some(&seed),

@@ -36,7 +36,11 @@ fn apply(op: &mut Operation<'_>, request: ApplyRequest<'_>) -> Outcome<Object> {
     if planned.is_null() {
         return destroy(op, planned_private);
     }
-    let mut seed = op.private(planned_private)?.stored.seed;
+    let Stored {
+        mut seed,
+        expired_ms,
+        ..
+    } = op.private(planned_private)?.stored;
     let state = if prior.is_null() {
         if seed.is_none() {
             seed = op.late_seed(config)?;
@@ -45,7 +49,7 @@ fn apply(op: &mut Operation<'_>, request: ApplyRequest<'_>) -> Outcome<Object> {
     } else if planned.is_known() {
         planned.clone()
     } else {
-        finish_update(op, request, &mut seed)?
+        finish_update(op, request, &mut seed, expired_ms)?
     };
     op.enforce(
         check_consistent(planned, &state).map_err(|error| ValueError {
@@ -53,6 +57,22 @@ fn apply(op: &mut Operation<'_>, request: ApplyRequest<'_>) -> Outcome<Object> {
             ..error
         }),
     )?;
+    if let Some(fresh) = seed.as_mut().and_then(|seed| seed.unix_ms.as_mut()) {
+        // A later update then reads the time of this renewal, and not that of the create.
+        *fresh = expired_ms.unwrap_or(*fresh);
+    }
+    let is_new = prior.is_null() || expired_ms.is_some();
+    if is_new
+        && op
+            .schema
+            .expiry()
+            .is_some_and(|(moment, _)| planned.get(moment).is_unknown())
+    {
+        op.refuse_if_expired(
+            &state,
+            expired_ms.or(seed.as_ref().and_then(|seed| seed.unix_ms)),
+        )?;
+    }
     Ok(Object {
         state,
         private: Private::from(Stored::holding(seed)).encode(),
@@ -82,6 +102,7 @@ fn finish_update(
     op: &mut Operation<'_>,
     request: ApplyRequest<'_>,
     seed: &mut Option<Seed>,
+    expired_ms: Option<u64>,
 ) -> Outcome<Value> {
     let draft = &Draft::of_plan(&op.schema.block, request.planned, request.config);
     let config = &draft.arguments();
@@ -96,6 +117,7 @@ fn finish_update(
         seed: seed.as_ref(),
         applying: true,
         replace: &[],
+        expired_ms,
     })?;
     Ok(state)
 }

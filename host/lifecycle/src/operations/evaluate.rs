@@ -18,22 +18,41 @@ impl Handle<'_> {
 
 pub(super) fn evaluate(op: &mut Operation<'_>, config: &Value) -> Outcome<Value> {
     op.check_limits(config, &Value::Null)?;
-    if op.schema.kind == Kind::DataSource {
-        let seed = data_source_seed(op, config)?;
-        return op.create(config, seed.as_ref(), true);
-    }
-    let seed = op.late_seed(config)?;
-    // Then this is only a plan, and the resource is opened again at apply.
-    if seed.is_none() && config.is_known() {
-        let warning = Diagnostic::warning(
-            format!("This {} has no value until apply", op.schema.name),
-            "It is derived from the provider's `secret`, which is not known yet. Terraform accepts \
-             that, but OpenTofu fails with \"not wholly known\". Under either, give this resource a \
-             `depends_on` for what the secret comes from.",
+    let seed = match op.schema.kind {
+        Kind::DataSource => data_source_seed(op, config)?,
+        _ => op.late_seed(config)?,
+    };
+    let lacks_secret = op.derivation(config) == Derivation::Pending && config.is_known();
+    if !lacks_secret && op.settings.is_known() {
+        return op.create(
+            config,
+            seed.as_ref(),
+            config.is_known() || op.schema.kind == Kind::DataSource,
         );
-        op.report.add(warning.at_seed(op.schema));
     }
-    op.create(config, seed.as_ref(), seed.is_some() && config.is_known())
+    let (name, lack) = (
+        &op.schema.name,
+        if lacks_secret {
+            "the provider's `secret`"
+        } else {
+            "a setting of the provider"
+        },
+    );
+    let cause = format!(
+        "It depends on {lack}, which is not known until apply. Give it a `depends_on` for what that comes from."
+    );
+    op.heed([match op.schema.kind {
+        Kind::DataSource => Diagnostic::error(format!("Cannot read {name} yet"), cause),
+        // This is only a plan, and the resource is opened again at apply.
+        _ => Diagnostic::warning(
+            format!("This {name} has no value until apply"),
+            format!(
+                "{cause} Terraform can do without, but OpenTofu fails with \"not wholly known\"."
+            ),
+        ),
+    }
+    .at_seed(op.schema)])?;
+    op.create(config, None, false)
 }
 
 /// Never fresh, so that a data source cannot cause a perpetual diff.
@@ -49,11 +68,7 @@ fn data_source_seed(op: &mut Operation<'_>, config: &Value) -> Outcome<Option<Se
             format!("`{seed}` must not be empty"),
             format!("The result of {name} is derived from it, and from no other entropy."),
         ),
-        Derivation::Pending => Diagnostic::error(
-            format!("Cannot read {name} yet"),
-            "Its result is derived from the provider's `secret`, which is not known until apply. \
-             Make the data source depend on what the secret comes from.",
-        ),
+        Derivation::Pending => return Ok(None),
     };
     Err(op.fail(error.at_seed(schema)))
 }

@@ -48,6 +48,8 @@ impl Provider {
         let has_options = arguments.len() > function.parameters.len();
         let config = view_config(function, handle.schema(), arguments)?;
         let mut reply = handle.run(|op| {
+            // Equal arguments must give equal results, whether or not the provider is configured.
+            op.settings = &Value::Null;
             validate(op, &config, true)?;
             Ok(evaluate(op, &config)?.get(&view.result).clone())
         });

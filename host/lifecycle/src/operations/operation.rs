@@ -1,6 +1,7 @@
 //! One operation on one type, and the steps that all operations share.
 
 use std::io;
+use std::sync::atomic::Ordering;
 
 use tfwasm_value::schema::{Kind, Resource};
 use tfwasm_value::{Path, Type, Value, ValueError};
@@ -8,6 +9,7 @@ use tfwasm_value::{Path, Type, Value, ValueError};
 use super::caller::Caller;
 use crate::decide::missing_secret;
 use crate::diagnostic::{Failed, Outcome, Report};
+use crate::expiry::{born_expired, expires_at};
 use crate::guest::{Answer, Plan, Request};
 use crate::provider::Phase;
 use crate::seed::Derivation;
@@ -42,9 +44,11 @@ impl<'p> Handle<'p> {
     }
 
     pub(super) fn run<T>(&self, work: impl FnOnce(&mut Operation<'_>) -> Outcome<T>) -> Reply<T> {
+        let phase = &*self.provider.phase();
         let mut operation = Operation {
             provider: self.provider,
-            phase: &self.provider.phase(),
+            phase,
+            settings: &phase.settings.of_guest(self.guest.schema()),
             schema: self.schema,
             caller: Caller {
                 guest: self.guest,
@@ -61,6 +65,8 @@ impl<'p> Handle<'p> {
 pub(super) struct Operation<'p> {
     pub provider: &'p Provider,
     pub phase: &'p Phase,
+    /// The guest's own.
+    pub settings: &'p Value,
     pub schema: &'p Resource,
     pub caller: Caller<'p>,
     pub report: Report,
@@ -75,6 +81,8 @@ pub(super) struct Computation<'a> {
     pub seed: Option<&'a Seed>,
     pub applying: bool,
     pub replace: &'a [Path],
+    /// For an update that is due to an expiry, the time that the refresh noted.
+    pub expired_ms: Option<u64>,
 }
 
 impl Operation<'_> {
@@ -159,6 +167,7 @@ impl Operation<'_> {
             seed,
             applying,
             replace: &[],
+            expired_ms: None,
         };
         Ok(self.compute(&computation)?.0)
     }
@@ -173,25 +182,58 @@ impl Operation<'_> {
             seed,
             applying,
             replace,
+            expired_ms,
         } = *computation;
+        let known = config.is_known() && self.settings.is_known();
         let knowledge = match seed {
             _ if applying => Knowledge::Everything,
-            _ if !config.is_known() => Knowledge::Nothing,
+            _ if !known => Knowledge::Nothing,
             None => Knowledge::Seedless,
             Some(_) => Knowledge::AllButCostly,
         };
-        let answer = self.ask(&Request::Plan(Plan {
-            kind: self.schema.kind,
-            type_name: &self.schema.name,
-            proposed: &draft.proposed(),
-            config,
-            prior,
-            seed,
-            applying,
-            replace,
-        }))?;
+        let seed = seed.map(|seed| Seed {
+            unix_ms: expired_ms.or(seed.unix_ms),
+            ..seed.clone()
+        });
+        let proposed = &draft.proposed();
+        let ask = |op: &mut Self, compute| {
+            op.ask(&Request::Plan(Plan {
+                kind: op.schema.kind,
+                type_name: &op.schema.name,
+                seed: seed.as_ref(),
+                expired: expired_ms.is_some(),
+                settings: op.settings,
+                config,
+                prior,
+                proposed,
+                applying,
+                replace,
+                known,
+                compute,
+            }))
+        };
+
+        let mut compute = known && draft.has_open(&|a| applying || !a.any(&|a| a.costly));
+        // Terraform plans the new object of a replace in a call of its own, and only the guest can
+        // say whether this is one. Revision 1 works that out by itself.
+        if compute && !applying && !prior.is_null() && self.caller.guest.schema().revision > 1 {
+            compute = ask(&mut self.trial(), false).is_ok_and(|answer| answer.replace.is_empty());
+        }
+        let answer = ask(self, compute)?;
         let state = self.enforce(draft.accept(answer.value, knowledge, equality))?;
+        self.enforce(expires_at(self.schema, &state))?;
         Ok((state, answer.replace))
+    }
+
+    /// `clock` is the time that the guest had, if any. Once the old object of a replace is gone, an
+    /// expired one is better than none, and the next plan gives this error.
+    pub fn refuse_if_expired(&mut self, state: &Value, clock: Option<u64>) -> Outcome<()> {
+        let Ok(Some(moment)) = expires_at(self.schema, state) else {
+            return Ok(());
+        };
+        let now = clock.map_or_else(|| self.unix_ms(), Ok)?;
+        let is_refused = moment <= now && !self.phase.has_destroyed.load(Ordering::Relaxed);
+        self.heed(is_refused.then(|| born_expired(self.schema)))
     }
 
     /// Checks a whole state that the guest made, and gives it its constants.
@@ -216,6 +258,7 @@ impl Operation<'_> {
                 state.put(name, constant.clone());
             }
         }
+        self.enforce(expires_at(self.schema, &state))?;
         Ok(as_stored(block, &state))
     }
 }

@@ -12,6 +12,7 @@ use crate::guest::Request;
 use crate::private::{FirstPlan, Replaced, Stored};
 use crate::state::{
     Draft, Fingerprint, Follows, SemanticEquality, as_stored, hide_write_only, with_defaults,
+    without_sensitive,
 };
 use crate::{Private, Reply, Seed, rotation, second_plan, secret};
 
@@ -50,6 +51,7 @@ fn plan(op: &mut Operation<'_>, request: PlanRequest<'_>) -> Outcome<Planned> {
     let (schema, settings) = (op.schema, &op.phase.settings);
     let block = &schema.block;
     let config = &hide_write_only(block, request.config);
+    let plain_settings = &without_sensitive(&op.caller.guest.schema().settings, op.settings);
     let mut old = op.private(request.prior_private)?;
     let carried = op.private(request.planned_private)?;
     if let Some(first) = &carried.first_plan {
@@ -58,6 +60,7 @@ fn plan(op: &mut Operation<'_>, request: PlanRequest<'_>) -> Outcome<Planned> {
             schema,
             request.prior,
             config,
+            plain_settings,
         ))?;
         op.heed(second_plan::changed_secret(first, &settings.secret))?;
         old.replaced = Replaced {
@@ -76,7 +79,7 @@ fn plan(op: &mut Operation<'_>, request: PlanRequest<'_>) -> Outcome<Planned> {
         config,
         prior: request.prior,
         proposed: &as_stored(block, &draft(Follows::Keep).proposed()),
-        update_needs_seed: draft(Follows::Reopen).needs_seed(),
+        update_needs_seed: draft(Follows::ReopenAll).needs_seed(),
         stored: &old.stored,
         carried: carried.seed(),
         cli_carries: request.cli_carries,
@@ -119,6 +122,7 @@ fn plan(op: &mut Operation<'_>, request: PlanRequest<'_>) -> Outcome<Planned> {
         }
     };
 
+    let expired_ms = old.stored.expired_ms;
     let applies = action != Action::NoOp && replace.is_empty();
     let mut private = Private::from(if applies {
         Stored::holding(seed)
@@ -126,6 +130,7 @@ fn plan(op: &mut Operation<'_>, request: PlanRequest<'_>) -> Outcome<Planned> {
         old.stored
     });
     if action != Action::Create {
+        private.stored.expired_ms = expired_ms;
         private.replaced = Replaced {
             replacing: !replace.is_empty(),
             old_secret: rotation::old_secret(schema, request.prior),
@@ -144,6 +149,7 @@ fn plan(op: &mut Operation<'_>, request: PlanRequest<'_>) -> Outcome<Planned> {
                 config: Fingerprint::of(config),
                 planned: Fingerprint::of(&state),
                 creates: action == Action::Create,
+                settings: Some(Fingerprint::of(plain_settings)),
                 secret_check,
                 old_secret: old.replaced.old_secret,
             });

@@ -19,6 +19,7 @@ pub(super) fn create(
     op.check_limits(config, &Value::Null)?;
     let state = op.create(config, seed, false)?;
     check_as_if_known(op, config)?;
+    check_expiry(op, config, &state, seed)?;
     if old.replaced.old_secret.is_none() {
         warn_of_new_object(op, facts, None);
         return Ok(state);
@@ -48,9 +49,33 @@ pub(super) fn warn_of_new_object(op: &mut Operation<'_>, facts: &Facts<'_>, own:
 /// a refusal is no error here.
 pub(super) fn derived_results(op: &Operation<'_>, config: &Value, seed: &Seed) -> Option<String> {
     let (mut trial, schema) = (op.trial(), op.schema);
-    let in_full = schema.secret && config.is_known() && !rotation::has_cheap_result(schema);
+    let in_full = schema.secret
+        && config.is_known()
+        && op.settings.is_known()
+        && !rotation::has_cheap_result(schema);
     trial.check_limits(config, &Value::Null).ok()?;
     rotation::results_digest(schema, &trial.create(config, Some(seed), in_full).ok()?)
+}
+
+/// A result that waits for apply is tried with the present time, so that the refusal is in the plan.
+fn check_expiry(
+    op: &mut Operation<'_>,
+    config: &Value,
+    planned: &Value,
+    seed: Option<&Seed>,
+) -> Outcome<()> {
+    if seed.is_some() || op.schema.expiry().is_none() {
+        return op.refuse_if_expired(planned, seed.and_then(|seed| seed.unix_ms));
+    }
+    let stand_in = match op.derivation(config) {
+        Derivation::Ready(derived) => derived,
+        _ => Seed {
+            bytes: [0; 32],
+            unix_ms: Some(op.unix_ms()?),
+        },
+    };
+    let tried = op.trial().create(config, Some(&stand_in), false);
+    op.refuse_if_expired(&tried.unwrap_or_default(), stand_in.unix_ms)
 }
 
 /// A guest computes nothing while an argument is unknown, so it would refuse only at apply, when the

@@ -1,6 +1,6 @@
 //! Plans a change to an existing object. The guest has the last word on whether it is a replace.
 
-use tfwasm_value::schema::Resource;
+use tfwasm_value::schema::{OnChange, Resource};
 use tfwasm_value::{Path, Step, Value, ValueError};
 
 use super::plan_create::{derived_results, warn_of_new_object};
@@ -33,20 +33,37 @@ pub(super) fn update(
         prior,
         equality,
     } = *update;
-    let (state, asked) = op.compute(&Computation {
+    let expiry = schema
+        .expiry()
+        .filter(|_| facts.stored.expired_ms.is_some());
+    let expired_ms = facts
+        .stored
+        .expired_ms
+        .filter(|_| matches!(expiry, Some((_, OnChange::Update))));
+    let follows = expired_ms.map_or(Follows::Reopen, |_| Follows::ReopenAll);
+    let (mut state, asked) = op.compute(&Computation {
         config,
         prior,
-        draft: &Draft::new(&schema.block, filled, prior, equality, Follows::Reopen),
+        draft: &Draft::new(&schema.block, filled, prior, equality, follows),
         equality,
         seed: seed.as_ref(),
         applying: false,
         replace: &replace,
+        expired_ms,
     })?;
 
     // A guest cannot know what it would say of an unknown, and the action must hold at apply.
     replace.retain(|path| is_unknown_at(config, path));
     replace.extend(asked);
+    if let Some((moment, OnChange::Replace)) = expiry {
+        // Terraform heeds only a path whose value changes.
+        state.put(moment, Value::Unknown);
+        replace.push(Path::attribute(moment));
+    }
     let replace = op.enforce(changed_paths(schema, replace, facts.prior, &state))?;
+    if replace.is_empty() && expired_ms.is_some() {
+        op.refuse_if_expired(&state, expired_ms)?;
+    }
     if !replace.is_empty() {
         op.report.extend(rotation::uncertain_replace(
             schema,

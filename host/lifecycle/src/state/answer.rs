@@ -76,6 +76,15 @@ impl Checker<'_> {
         match *slot {
             Slot::Kept(kept) => Ok(kept.clone()),
             Slot::Open => self.result(attribute, answer),
+            Slot::Keyed(ref elements) => match self.result(attribute, answer) {
+                _ if elements.is_known() && answer.is_unknown() => Ok(elements.clone()),
+                _ if !answer.is_unknown() && check_consistent(elements, answer).is_err() => broken(
+                    "must have the keys of the argument that it is keyed by, and keep each element \
+                     whose inputs have not changed",
+                ),
+                Ok(Value::Unknown) => Ok(elements.clone()),
+                shown => shown,
+            },
             Slot::WriteOnly(written) if answer.is_null() || answer == written => Ok(Value::Null),
             Slot::WriteOnly(_) => broken("is write-only, so it must be null"),
             Slot::Given { value, written, .. } if same(answer, value) || same(answer, written) => {

@@ -5,6 +5,7 @@ use tfwasm_value::{Step, Value};
 
 use super::SemanticEquality;
 use super::correlate::{Partner, correlate};
+use super::keyed::keyed;
 use super::walk::{assemble, elements};
 
 pub(crate) struct Draft<'a> {
@@ -22,6 +23,8 @@ pub(super) enum Slot<'a> {
     Kept(&'a Value),
     /// A result for the guest to compute.
     Open,
+    /// A map whose keys are known. Its unknown elements are for the guest to compute.
+    Keyed(Value),
     WriteOnly(&'a Value),
     Nested {
         nested: &'a Nested,
@@ -40,7 +43,9 @@ pub(super) enum Item<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Follows {
     Keep,
+    /// But for the elements of a keyed result whose inputs are as they were.
     Reopen,
+    ReopenAll,
 }
 
 #[derive(Clone, Copy)]
@@ -86,11 +91,17 @@ impl<'a> Draft<'a> {
     }
 
     pub fn needs_seed(&self) -> bool {
+        self.has_open(&|attribute| !attribute.seedless)
+    }
+
+    /// Whether a result that passes the test is left to compute.
+    pub fn has_open(&self, test: &impl Fn(&Attribute) -> bool) -> bool {
         self.slots.iter().any(|(_, attribute, slot)| match slot {
-            Slot::Open => !attribute.seedless,
+            Slot::Open => test(attribute),
+            Slot::Keyed(elements) => !elements.is_known() && test(attribute),
             Slot::Nested { items, .. } => items
                 .iter()
-                .any(|(_, item)| matches!(item, Item::Object(draft) if draft.needs_seed())),
+                .any(|(_, item)| matches!(item, Item::Object(draft) if draft.has_open(test))),
             _ => false,
         })
     }
@@ -103,6 +114,7 @@ impl Slot<'_> {
                 (*value).clone()
             }
             Self::Open => Value::Unknown,
+            Self::Keyed(elements) => elements.clone(),
             Self::Nested { nested, items, .. } => assemble(
                 nested.nesting,
                 items
@@ -126,11 +138,21 @@ impl<'a> Builder<'a> {
     fn object(self, block: &'a Block, config: &'a Value, prior: &'a Value) -> Draft<'a> {
         let slots = block.attributes.iter().map(|(name, attribute)| {
             let stored = prior.as_map().map(|_| prior.get(name));
-            (
-                name.as_str(),
-                attribute,
+            let slot = match (
                 self.slot(attribute, config.get(name), stored),
-            )
+                &attribute.keyed_by,
+            ) {
+                (Slot::Open, Some(argument)) => {
+                    let kept = if self.follows == Follows::Reopen {
+                        prior
+                    } else {
+                        &Value::Null
+                    };
+                    keyed(block, name, argument, config, kept).map_or(Slot::Open, Slot::Keyed)
+                }
+                (slot, _) => slot,
+            };
+            (name.as_str(), attribute, slot)
         });
         Draft {
             slots: slots.collect(),
@@ -148,7 +170,7 @@ impl<'a> Builder<'a> {
             return Slot::WriteOnly(written);
         }
         if attribute.computed && written.is_null() {
-            let reopened = attribute.follows && self.follows == Follows::Reopen;
+            let reopened = attribute.follows && self.follows != Follows::Keep;
             return match (stored.filter(|_| !reopened), &attribute.default) {
                 // A stored element that the second plan finds may hold an older constant.
                 (None, Some(_)) if self.correlation == Correlation::Undecided => {

@@ -5,6 +5,7 @@ mod consistent;
 mod correlate;
 mod draft;
 mod fingerprint;
+mod keyed;
 mod planned;
 mod semantic_equality;
 mod walk;
@@ -16,5 +17,5 @@ pub(crate) use fingerprint::{Fingerprint, digest};
 pub(crate) use semantic_equality::SemanticEquality;
 pub(crate) use walk::{
     as_stored, hide_write_only, is_unknown_at, map_objects, objects, with_defaults,
-    with_inner_defaults,
+    with_inner_defaults, without_sensitive,
 };

@@ -26,7 +26,7 @@ impl<'a> Draft<'a> {
     pub fn arguments(&self) -> Value {
         Value::object(self.slots.iter().map(|(name, _, slot)| {
             let value = match slot {
-                Slot::Kept(_) | Slot::Open => Value::Null,
+                Slot::Kept(_) | Slot::Open | Slot::Keyed(_) => Value::Null,
                 Slot::Nested { nested, items, .. } => {
                     let items = items.iter().map(|(step, item)| match item {
                         Item::Object(draft) => (step.clone(), draft.arguments()),
@@ -67,6 +67,7 @@ fn slot<'a>(attribute: &'a Attribute, planned: &'a Value, config: &'a Value) -> 
                 prior,
             }
         }
+        _ if attribute.keyed_by.is_some() && !planned.is_unknown() => Slot::Keyed(planned.clone()),
         _ if !planned.is_known() => Slot::Open,
         _ => Slot::Given {
             value: planned,

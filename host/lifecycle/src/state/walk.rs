@@ -123,6 +123,13 @@ pub(crate) fn hide_write_only(block: &Block, config: &Value) -> Value {
     })
 }
 
+/// A sensitive setting may be ephemeral, so not even a digest of it may reach a plan file.
+pub(crate) fn without_sensitive(block: &Block, settings: &Value) -> Value {
+    rewrite(block, settings, &|attribute, _| {
+        attribute.sensitive.then_some(Value::Null)
+    })
+}
+
 /// In a state, write-only attributes are null and block collections are not. A dynamic null
 /// keeps its type, which Terraform compares with the configuration's.
 pub(crate) fn as_stored(block: &Block, object: &Value) -> Value {

@@ -36,14 +36,27 @@ impl Compiled {
     pub fn new(wasm: &[u8], limits: &Limits) -> Result<Self, LoadError> {
         limits.check()?;
         let survey = Survey::of(wasm)?;
-        let refused = |error| LoadError::refused(&error);
-        let start = |layout| engine(limits, layout).map(|engine| (engine, layout));
-        let (engine, layout) = start(Layout::Wide)
-            .or_else(|_| start(Layout::Narrow))
-            .map_err(refused)?;
+        let layout = engine(limits, Layout::Wide).map_or(Layout::Narrow, |_| Layout::Wide);
         let code = precompile(wasm, Platform::native(), layout)?;
-        // SAFETY: the compiler has just made this code.
-        let linked = unsafe { Linked::new(&engine, &code) }.map_err(refused)?;
+        Self::start(wasm.to_vec(), survey, (layout, code), limits)
+    }
+
+    /// The same guest under other limits, with no second compiling.
+    pub fn with_limits(self, limits: &Limits) -> Result<Self, LoadError> {
+        limits.check()?;
+        Self::start(self.wasm, self.survey, self.native, limits)
+    }
+
+    fn start(
+        wasm: Vec<u8>,
+        survey: Survey,
+        native: (Layout, Vec<u8>),
+        limits: &Limits,
+    ) -> Result<Self, LoadError> {
+        // SAFETY: `precompile` made this code.
+        let linked =
+            engine(limits, native.0).and_then(|engine| unsafe { Linked::new(&engine, &native.1) });
+        let linked = linked.map_err(|error| LoadError::refused(&error))?;
         let context = Context {
             name: "being loaded",
             limits,
@@ -52,6 +65,7 @@ impl Compiled {
         };
         let document = exports::describe(&linked, &context)?;
         let schema = GuestSchema::parse(&document)?;
+        limits.lacking(&schema).map_err(LoadError::Request)?;
         exports::check_exports(&linked, &context, &schema)?;
         Ok(Self {
             guest: Arc::new(Sandboxed::new(
@@ -61,8 +75,8 @@ impl Compiled {
             )),
             survey,
             document,
-            wasm: wasm.to_vec(),
-            native: (layout, code),
+            wasm,
+            native,
         })
     }
 

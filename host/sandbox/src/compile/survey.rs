@@ -30,7 +30,9 @@ pub enum LoadError {
     Damaged(String),
     #[error("is a component of another world, not a tfwasm guest: it exports {0}")]
     OtherWorld(String),
-    #[error("was built for version {0} of the guest contract, and this tfwasm supports {CONTRACT}")]
+    #[error(
+        "was built for version {0} of the guest contract, and this tfwasm supports {CONTRACT}; a later version needs a newer tfwasm"
+    )]
     Contract(String),
     #[error("imports {0}, which the sandbox does not offer")]
     Import(String),
@@ -42,6 +44,8 @@ pub enum LoadError {
     Describe(Fault),
     #[error("has an invalid schema: {0}")]
     Schema(#[from] SchemaError),
+    #[error("asks for a limit that it cannot have: {0}")]
+    Request(LimitsError),
     #[error("cannot be given these limits: {0}")]
     Limits(#[from] LimitsError),
 }

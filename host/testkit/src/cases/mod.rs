@@ -3,11 +3,12 @@
 mod parse;
 mod play;
 
-use std::path::Path;
+use std::time::Duration;
 use std::{fs, io};
 
+use regex_lite::Regex;
 use tfwasm_value::schema::Kind;
-use tfwasm_value::{Value, printable};
+use tfwasm_value::{Attributes, Path, Value, printable};
 
 use crate::{Action, SyntaxError};
 
@@ -29,7 +30,7 @@ pub enum CasesError {
 }
 
 impl Cases {
-    pub fn read(path: impl AsRef<Path>) -> Result<Self, CasesError> {
+    pub fn read(path: impl AsRef<std::path::Path>) -> Result<Self, CasesError> {
         let file = path.as_ref().display().to_string();
         match fs::read(path) {
             Ok(bytes) => Self::decode(&file, &bytes),
@@ -92,6 +93,7 @@ pub(crate) struct Case {
     pub subject: Subject,
     seed: Option<String>,
     secret: Option<String>,
+    settings: Attributes,
     steps: Vec<Step>,
 }
 
@@ -102,7 +104,18 @@ struct Step {
     /// The configuration, or the list of a function's arguments.
     input: Value,
     action: Option<Action>,
+    /// How far the clock moves before it.
+    after: Duration,
+    settings: Attributes,
+    /// A stored state to start from, and its schema version.
+    state: Option<(Value, Option<u32>)>,
+    /// Arguments that are unknown in the plan.
+    unknown: Vec<Path>,
+    /// Results that must be known in the plan.
+    known: Vec<Path>,
     expect: Option<Value>,
+    /// A function's result has the empty path.
+    matches: Vec<(Path, Regex)>,
     error: Option<String>,
     warning: Option<String>,
 }

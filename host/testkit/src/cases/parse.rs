@@ -1,8 +1,9 @@
 //! Reads a cases file. Whatever it would have to ignore is refused, so that no check is lost.
 
 use hcl_edit::structure::{Attribute, Block, Body};
+use regex_lite::Regex;
 use tfwasm_value::schema::Kind;
-use tfwasm_value::{Value, nfc, quoted};
+use tfwasm_value::{Attributes, Path, Step as PathStep, Value, nfc, quoted};
 
 use super::{Case, Step, Subject};
 use crate::hcl::Source;
@@ -38,7 +39,11 @@ fn case(source: &Source, file: &str, block: &Block) -> Parsed<Case> {
         [name] if !name.as_str().is_empty() => nfc(name.as_str().to_owned()),
         _ => return Err(source.error(block, "a case needs one name: case \"NAME\" { ... }")),
     };
-    let keys = [&SUBJECTS.map(|(key, _)| key)[..], &["seed", "secret"]].concat();
+    let keys = [
+        &SUBJECTS.map(|(key, _)| key)[..],
+        &["seed", "secret", "settings"],
+    ]
+    .concat();
     let fields = Fields::of(source, &block.body, "a case", &keys, Some("step"))?;
     let mut subjects = Vec::new();
     for (key, kind) in SUBJECTS {
@@ -63,6 +68,7 @@ fn case(source: &Source, file: &str, block: &Block) -> Parsed<Case> {
         subject,
         seed: fields.text("seed")?,
         secret: fields.text("secret")?,
+        settings: fields.settings()?,
         steps,
     })
 }
@@ -72,18 +78,50 @@ fn step(source: &Source, subject: &Subject, block: &Block) -> Parsed<Step> {
         return Err(source.error(block, "a step has no name: step { ... }"));
     }
     let (place, own): (&str, &[&str]) = match subject {
-        Subject::Type(Kind::Managed, _) => ("a resource's step", &["config", "import", "action"]),
-        Subject::Type(Kind::DataSource, _) => ("a data source's step", &["config"]),
-        Subject::Type(Kind::Ephemeral, _) => ("an ephemeral resource's step", &["config"]),
+        Subject::Type(Kind::Managed, _) => (
+            "a resource's step",
+            &[
+                "config",
+                "import",
+                "state",
+                "state_version",
+                "after",
+                "settings",
+                "unknown",
+                "known",
+                "action",
+            ],
+        ),
+        Subject::Type(Kind::DataSource, _) => ("a data source's step", &["config", "settings"]),
+        Subject::Type(Kind::Ephemeral, _) => {
+            ("an ephemeral resource's step", &["config", "settings"])
+        }
         Subject::Function(_) => ("a function's step", &["arguments"]),
     };
-    let keys = [own, &["expect", "error", "warning"]].concat();
+    let keys = [own, &["expect", "match", "error", "warning"]].concat();
     let fields = Fields::of(source, &block.body, place, &keys, None)?;
     let (input, expect) = match subject {
         Subject::Type(..) => (fields.object("config")?, fields.object("expect")?),
         Subject::Function(_) => (fields.list("arguments")?, fields.any("expect")?),
     };
+    let version = fields.read(
+        "state_version",
+        "a whole number from 0",
+        |value| match value {
+            Value::Number(number) => number.to_i64()?.try_into().ok(),
+            _ => None,
+        },
+    )?;
+    let after = fields.read("after", "a duration, such as \"36h\" or \"90d\"", |value| {
+        humantime::parse_duration(value.as_str()?).ok()
+    })?;
     let step = Step {
+        after: after.unwrap_or_default(),
+        settings: fields.settings()?,
+        state: fields.object("state")?.map(|state| (state, version)),
+        unknown: fields.paths("unknown")?,
+        known: fields.paths("known")?,
+        matches: fields.matches(subject)?,
         line: source.line(block),
         input: input.ok_or_else(|| source.error(block, format!("{place} needs `{}`", own[0])))?,
         expect,
@@ -92,9 +130,27 @@ fn step(source: &Source, subject: &Subject, block: &Block) -> Parsed<Step> {
         error: fields.text("error")?,
         warning: fields.text("warning")?,
     };
-    if step.error.is_some() && (step.action.is_some() || step.expect.is_some()) {
-        let problem = "a step that ends in an `error` has no `action` and nothing to `expect`";
-        return Err(source.error(block, problem));
+    let checks_result = step.action.is_some()
+        || step.expect.is_some()
+        || !step.known.is_empty()
+        || !step.matches.is_empty();
+    for (holds, problem) in [
+        (
+            step.error.is_some() && checks_result,
+            "a step that ends in an `error` has no `action` and nothing to `expect`, `match` or have `known`",
+        ),
+        (
+            step.state.is_none() && version.is_some(),
+            "`state_version` needs a `state`",
+        ),
+        (
+            step.state.is_some() && step.import.is_some(),
+            "a step starts from a `state` or an `import`, not both",
+        ),
+    ] {
+        if holds {
+            return Err(source.error(block, problem));
+        }
     }
     Ok(step)
 }
@@ -168,6 +224,68 @@ impl<'a> Fields<'a> {
         self.read(key, "a list, such as [\"a\", 8]", |value| {
             matches!(value, Value::List(_)).then_some(value)
         })
+    }
+
+    fn settings(&self) -> Parsed<Attributes> {
+        let settings = self.read(
+            "settings",
+            "an object, such as { region = \"eu\" }",
+            |value| value.as_map().cloned(),
+        );
+        Ok(settings?.unwrap_or_default())
+    }
+
+    fn paths(&self, key: &str) -> Parsed<Vec<Path>> {
+        let step = |step: &Value| match step {
+            Value::Number(index) => Some(PathStep::Index(index.to_i64()?.try_into().ok()?)),
+            name => Some(PathStep::Key(name.as_str()?.to_owned())),
+        };
+        let path = |path: &Value| match path {
+            Value::List(steps) if !steps.is_empty() => {
+                steps.iter().map(step).collect::<Option<_>>().map(Path)
+            }
+            name => name.as_str().map(Path::attribute),
+        };
+        let wanted = "a list of names or paths, such as [\"length\", [\"sizes\", \"db\"]]";
+        let paths = self.read(key, wanted, |value| match value {
+            Value::List(paths) => paths.iter().map(path).collect(),
+            _ => None,
+        });
+        Ok(paths?.unwrap_or_default())
+    }
+
+    fn matches(&self, subject: &Subject) -> Parsed<Vec<(Path, Regex)>> {
+        let Some(attribute) = self.body.get_attribute("match") else {
+            return Ok(Vec::new());
+        };
+        let patterns: Vec<(Path, Value)> = match (subject, self.source.value(&attribute.value)?) {
+            (Subject::Function(_), pattern) => vec![(Path::default(), pattern)],
+            (_, Value::Map(patterns)) => patterns
+                .into_iter()
+                .map(|(name, pattern)| (Path::attribute(&name), pattern))
+                .collect(),
+            _ => {
+                return Err(self.source.error(
+                    attribute,
+                    "`match` must be an object, such as { result = \"^[a-z]+$\" }",
+                ));
+            }
+        };
+        let compile = |(path, pattern): (Path, Value)| {
+            let pattern = pattern
+                .as_str()
+                .ok_or_else(|| "it must be a string".to_owned());
+            let regex =
+                pattern.and_then(|pattern| Regex::new(pattern).map_err(|error| error.to_string()));
+            let problem = |why| {
+                self.source.error(
+                    attribute,
+                    format!("`match` has no regular expression for {path}: {why}"),
+                )
+            };
+            Ok((path.clone(), regex.map_err(problem)?))
+        };
+        patterns.into_iter().map(compile).collect()
     }
 
     fn action(&self) -> Parsed<Option<Action>> {

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use regex_lite::Regex;
 use tfwasm_lifecycle::Guest;
 use tfwasm_value::schema::{GuestSchema, Kind};
-use tfwasm_value::{Value, ValueError, convert};
+use tfwasm_value::{Path, Step as PathStep, Value, ValueError, convert, json};
 
 use super::{Case, Step, Subject};
 use crate::config::decode_attribute;
 use crate::failure::mention;
 use crate::hcl::{quote, show};
-use crate::{Action, Cli, Config, Failure, Player, output};
+use crate::{Applied, Cli, Config, Failure, Player, output};
 
 impl Case {
     /// A case with no `seed` of its own takes its entropy from the suite's.
@@ -24,6 +25,15 @@ impl Case {
             }
             for (step, number) in self.steps.iter().zip(1..) {
                 output::clear();
+                for (name, value) in self
+                    .settings
+                    .iter()
+                    .filter(|_| number == 1)
+                    .chain(&step.settings)
+                {
+                    player.set(name, value.clone());
+                }
+                player.wait(step.after);
                 self.check(step, &mut player, guest.schema()).map_err(|problem| {
                     let (file, line, printed) = (&self.file, step.line, output::take());
                     format!("{problem}\n\nIn step {number} ({file}:{line}), played as {cli}.{printed}")
@@ -34,7 +44,7 @@ impl Case {
     }
 
     fn check(&self, step: &Step, player: &mut Player, guest: &GuestSchema) -> Result<(), String> {
-        let outcome = player.all_or_nothing(|player| self.run(step, player));
+        let outcome = player.all_or_nothing(|player| self.run(step, player, guest));
         let warnings = player.take_warnings();
         match (outcome, step.error.as_deref()) {
             (Err(failure), Some(text)) if failure.mentions(text) => {}
@@ -48,7 +58,8 @@ impl Case {
                     quote(text)
                 ));
             }
-            (Ok((action, value)), None) => {
+            (Ok((applied, value)), None) => {
+                let action = applied.as_ref().map(|applied| applied.action);
                 if let Some((wanted, action)) = step.action.zip(action).filter(|(a, b)| a != b) {
                     return Err(format!(
                         "Expected the action {wanted}, but it was {action}."
@@ -57,6 +68,20 @@ impl Case {
                 if let Some(expected) = &step.expect {
                     self.compare(guest, expected, &value)?;
                 }
+                let planned = applied.map(|applied| applied.planned).unwrap_or_default();
+                if let Some(path) = step
+                    .known
+                    .iter()
+                    .find(|path| !planned.at(&path.0).is_some_and(Value::is_known))
+                {
+                    return Err(format!(
+                        "Expected {} to be known in the plan, but it is not.",
+                        show_path(path)
+                    ));
+                }
+                step.matches
+                    .iter()
+                    .try_for_each(|(path, regex)| check_match(path, regex, &value))?;
             }
         }
         match step.warning.as_deref() {
@@ -74,15 +99,35 @@ impl Case {
         }
     }
 
-    fn run(&self, step: &Step, player: &mut Player) -> Result<(Option<Action>, Value), Failure> {
-        let config = &Config::from(step.input.clone());
+    fn run(
+        &self,
+        step: &Step,
+        player: &mut Player,
+        guest: &GuestSchema,
+    ) -> Result<(Option<Applied>, Value), Failure> {
+        let mut config = Config::from(step.input.clone());
+        for path in &step.unknown {
+            let missing = || {
+                Failure::mistake(format!(
+                    "`unknown` names {}, which `config` lacks",
+                    show_path(path)
+                ))
+            };
+            *part(&mut config.at_plan, &path.0).ok_or_else(missing)? = Value::Unknown;
+        }
+        let config = &config;
         Ok(match &self.subject {
             Subject::Type(Kind::Managed, name) => {
                 if let Some(id) = &step.import {
                     player.import(name, id)?;
                 }
+                if let Some((state, version)) = &step.state {
+                    let current = guest.resources.get(name).map_or(0, |schema| schema.version);
+                    let json = json::encode(state).map_err(Failure::mistake)?;
+                    player.upgrade(name, version.unwrap_or(current), &json.to_string())?;
+                }
                 let applied = player.apply(name, config)?;
-                (Some(applied.action), applied.state)
+                (Some(applied.clone()), applied.state)
             }
             Subject::Type(Kind::DataSource, name) => (None, player.read(name, config)?),
             Subject::Type(Kind::Ephemeral, name) => (None, player.open(name, config)?),
@@ -124,6 +169,42 @@ impl Case {
             Err(lines.join("\n"))
         }
     }
+}
+
+fn part<'v>(value: &'v mut Value, steps: &[PathStep]) -> Option<&'v mut Value> {
+    steps
+        .iter()
+        .try_fold(value, |value, step| match (value, step) {
+            (Value::Map(fields), PathStep::Attribute(name) | PathStep::Key(name)) => {
+                fields.get_mut(name)
+            }
+            (Value::List(items), PathStep::Index(index)) => items.get_mut(*index),
+            _ => None,
+        })
+}
+
+/// With its keys, which are no secret in a test.
+fn show_path(path: &Path) -> String {
+    let steps = path.0.iter().map(|step| match step {
+        PathStep::Attribute(name) | PathStep::Key(name) => name.clone(),
+        PathStep::Index(index) => index.to_string(),
+    });
+    format!("`{}`", steps.collect::<Vec<_>>().join("."))
+}
+
+fn check_match(path: &Path, regex: &Regex, value: &Value) -> Result<(), String> {
+    let actual = value
+        .at(&path.0)
+        .ok_or_else(|| format!("In `match`, {path} is not in the schema."))?;
+    let text = actual.as_str().map_or_else(|| show(actual), str::to_owned);
+    let problem = || {
+        format!(
+            "Expected {path} to match {}, but it is {}.",
+            quote(regex.as_str()),
+            show(actual)
+        )
+    };
+    regex.is_match(&text).then_some(()).ok_or_else(problem)
 }
 
 /// Literals cannot say which type a dynamic value has, so only contents count.

@@ -5,6 +5,7 @@ mod pools;
 mod scenario;
 mod seeds;
 mod shrink;
+mod sweep;
 mod target;
 mod upgrades;
 mod values;
@@ -18,10 +19,10 @@ use tfwasm_lifecycle::Guest;
 use crate::hcl::Expr;
 use crate::{Cause, Cli, Failure, Player, Problem, output};
 use choices::{Choices, Record};
-use scenario::{Caught, Scenario, Tally};
+use scenario::{Caught, PLOT, Scenario, Tally};
 use shrink::{Trial, shrink};
 pub(crate) use target::Target;
-use values::{Generator, Odds, written_body};
+use values::{Generator, Odds, Place, written_body};
 use watched::Watched;
 
 /// A scenario that is refused throughout is no run. This many are tried for each that is wanted.
@@ -69,7 +70,7 @@ impl<'a> Exploration<'a> {
         let Tally { accepted, refusals } = self.play_scenarios()?;
         findings.played = format!("{accepted} accepted, {} refused", refusals.len());
         self.play_imports(&mut findings.warnings)?;
-        if accepted > 0 {
+        if self.sweep()? || accepted > 0 {
             self.check_upgrades()?;
             return self.check_seeds();
         }
@@ -94,7 +95,19 @@ impl<'a> Exploration<'a> {
             awkward: [0, 20, 70, 0, 35][round % 5],
             unknown: [0, 25][round % 2],
         };
-        Scenario::generate(self.target, Cli::ALL[attempt % 2], odds, choices)
+        let mut generator = Generator {
+            choices,
+            odds: Odds { unknown: 0, ..odds },
+            step: 0,
+        };
+        let settings = generator.body(
+            &Place::new(format!("{PLOT}/settings")),
+            &self.guest.schema().settings,
+        );
+        Scenario {
+            settings: settings.at_apply().as_map().cloned().unwrap_or_default(),
+            ..Scenario::generate(self.target, Cli::ALL[attempt % 2], odds, choices)
+        }
     }
 
     /// An input with nothing unknown or awkward in it. The first is the smallest.
@@ -188,6 +201,7 @@ impl<'a> Exploration<'a> {
                 cli,
                 import: Some(id.clone()),
                 generate_at: None,
+                settings: Default::default(),
                 steps,
             };
             output::clear();

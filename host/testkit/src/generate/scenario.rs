@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use tfwasm_lifecycle::Guest;
-use tfwasm_value::Value;
+use tfwasm_value::schema::OnChange;
+use tfwasm_value::{Attributes, Value};
 
 use super::Target;
 use super::choices::Choices;
@@ -23,6 +24,8 @@ const STEPS: usize = 3;
 pub(super) struct Scenario {
     pub cli: Cli,
     pub generate_at: Option<&'static str>,
+    /// The guest's own.
+    pub settings: Attributes,
     pub import: Option<String>,
     pub steps: Vec<Step>,
 }
@@ -32,6 +35,8 @@ pub(super) struct Step {
     pub input: Expr,
     /// With `-replace`.
     pub forced: bool,
+    /// At the moment when the resource expires.
+    pub expired: bool,
 }
 
 #[derive(Default)]
@@ -52,10 +57,12 @@ impl Scenario {
         Self {
             cli: Cli::Dropping,
             generate_at: None,
+            settings: Attributes::new(),
             import: None,
             steps: vec![Step {
                 input,
                 forced: false,
+                expired: false,
             }],
         }
     }
@@ -78,9 +85,16 @@ impl Scenario {
                 steps.push(Step {
                     input: input(choices, step),
                     forced: step > 0 && choices.chance(&format!("{name}/forced"), 20),
+                    expired: false,
                 });
             }
         }
+        let renewal = steps.last().filter(|_| schema.expiry().is_some());
+        steps.extend(renewal.map(|last| Step {
+            input: last.input.clone(),
+            forced: false,
+            expired: true,
+        }));
         let times: &[&str] = match cli {
             Cli::Dropping => &["apply"],
             Cli::Carrying => &["plan", "apply"],
@@ -99,6 +113,7 @@ impl Scenario {
         Self {
             cli,
             generate_at,
+            settings: Attributes::new(),
             import: import.map(str::to_owned),
             steps,
         }
@@ -117,7 +132,10 @@ impl Scenario {
         if let Some(when) = self.generate_at {
             player = player.generate_at(when);
         }
-        let mut tally = Tally::default();
+        for (name, value) in &self.settings {
+            player.set(name, value.clone());
+        }
+        let (mut tally, mut was_accepted) = (Tally::default(), false);
         if let (Some(schema), Some(id)) = (target.managed(), &self.import) {
             output::clear();
             match player.import(&schema.name, id) {
@@ -129,8 +147,21 @@ impl Scenario {
         }
         for (step, played) in self.steps.iter().zip(1..) {
             output::clear();
-            match target.run(&mut player, &step.input, step.forced) {
+            let due = target.managed().filter(|_| step.expired && was_accepted);
+            if let Some(time) = due.and_then(|schema| player.time_left(schema)) {
+                player.wait(time);
+            }
+            // A fixed date may end a resource for good, but an update exists to move the date.
+            let must_renew =
+                due.is_some_and(|schema| matches!(schema.expiry(), Some((_, OnChange::Update))));
+            let outcome = target.run(&mut player, &step.input, step.forced);
+            was_accepted = outcome.is_ok();
+            match outcome {
                 Ok(_) => tally.accepted += 1,
+                Err(mut failure) if must_renew && failure.problem == Problem::Refused => {
+                    failure.problem = Problem::PerpetualDiff;
+                    return Err(self.caught(failure, played));
+                }
                 Err(failure) if failure.problem == Problem::Refused => tally.refusals.push(failure),
                 Err(failure) => return Err(self.caught(failure, played)),
             }
@@ -144,7 +175,8 @@ impl Scenario {
 
     /// Whether playing this would first play all of the other.
     pub fn begins_with(&self, other: &Self) -> bool {
-        (self.generate_at, &self.import) == (other.generate_at, &other.import)
+        (self.generate_at, &self.settings, &self.import)
+            == (other.generate_at, &other.settings, &other.import)
             && self.steps.starts_with(&other.steps)
     }
 
@@ -165,9 +197,13 @@ impl Scenario {
             is_secret.then_some(("secret", SECRET)),
             self.generate_at.map(|when| ("generate_at", when)),
         ];
-        if settings.iter().any(Option::is_some) {
-            let settings = settings.into_iter().flatten();
-            let settings = Value::object(settings.map(|(name, text)| (name, text.into())));
+        let settings = settings
+            .into_iter()
+            .flatten()
+            .map(|(name, text)| (name.to_owned(), text.into()));
+        let settings: Attributes = settings.chain(self.settings.clone()).collect();
+        if !settings.is_empty() {
+            let settings = Value::Map(settings);
             parts.push(Expr::from(&settings).block(&format!("provider \"{provider}\"")));
         }
         if let (Some(schema), Some(id)) = (target.managed(), &self.import) {
@@ -176,6 +212,7 @@ impl Scenario {
         }
         for (index, step) in self.steps.iter().enumerate() {
             let heading = match (index, step.forced) {
+                _ if step.expired => "# Apply, and then once it has expired:\n",
                 (0, false) => "",
                 (0, true) => "# With -replace:\n",
                 (_, false) => "# Apply, and then:\n",

@@ -131,7 +131,7 @@ impl Generator<'_> {
         written(attribute, given)
     }
 
-    fn body(&mut self, place: &Place, block: &Block) -> Expr {
+    pub fn body(&mut self, place: &Place, block: &Block) -> Expr {
         let fields = block.attributes.iter().filter_map(|(name, attribute)| {
             Some((name.clone(), self.argument(&place.field(name), attribute)?))
         });
@@ -161,7 +161,14 @@ impl Generator<'_> {
     }
 
     fn of_type(&mut self, place: &Place, ty: &Type, bounds: &Bounds) -> Expr {
-        let counts = pools::lengths(bounds);
+        if !bounds.one_of.is_empty() {
+            return self
+                .choices
+                .pick(&place.choice("one of"), &bounds.one_of, place.index)
+                .into();
+        }
+        let (counts, none) = (pools::lengths(bounds), &Bounds::default());
+        let each = bounds.elements.as_deref().unwrap_or(none);
         let in_collection = &Place {
             rigid: place.rigid || ty.has_dynamic(),
             ..place.clone()
@@ -190,32 +197,34 @@ impl Generator<'_> {
                     rigid: false,
                     ..place.field("")
                 };
-                let inner = self.part(&place, &ty, false);
+                let inner = self.part(&place, &ty, &Bounds::default(), false);
                 Expr::Typed(ty, Box::new(inner))
             }
             Type::List(ty) | Type::Set(ty) => {
                 self.sequence(in_collection, counts, &mut |this, at| {
-                    this.part(at, ty, true)
+                    this.part(at, ty, each, true)
                 })
             }
             Type::Map(ty) => self.mapping(in_collection, counts, &mut |this, at| {
-                this.part(at, ty, true)
+                this.part(at, ty, each, true)
             }),
             Type::Tuple(types) => {
                 let parts = types.iter().enumerate();
-                let parts = parts.map(|(i, ty)| self.part(&place.field(&i.to_string()), ty, true));
+                let parts =
+                    parts.map(|(i, ty)| self.part(&place.field(&i.to_string()), ty, none, true));
                 Expr::List(parts.collect())
             }
             Type::Object(types) => {
-                let parts = (types.iter())
-                    .map(|(name, ty)| (name.clone(), self.part(&place.field(name), ty, true)));
+                let parts = (types.iter()).map(|(name, ty)| {
+                    (name.clone(), self.part(&place.field(name), ty, none, true))
+                });
                 Expr::Object(parts.collect())
             }
         }
     }
 
     /// A value inside another, where Terraform allows a null whatever the schema says.
-    fn part(&mut self, place: &Place, ty: &Type, nullable: bool) -> Expr {
+    fn part(&mut self, place: &Place, ty: &Type, bounds: &Bounds, nullable: bool) -> Expr {
         let odds = if nullable && !place.rigid {
             self.odds.awkward / 3
         } else {
@@ -223,7 +232,7 @@ impl Generator<'_> {
         };
         let expr = match self.choices.chance(&place.choice("null"), odds) {
             true => NULL,
-            false => self.of_type(place, ty, &Bounds::default()),
+            false => self.of_type(place, ty, bounds),
         };
         self.perhaps_later(place, self.odds.unknown, expr)
     }
@@ -309,7 +318,7 @@ pub(super) fn written_body(block: &Block, object: &Value) -> Expr {
     Expr::Object(fields.collect())
 }
 
-fn written(attribute: &Attribute, value: &Value) -> Expr {
+pub(super) fn written(attribute: &Attribute, value: &Value) -> Expr {
     let Some(nested) = attribute.nested.as_ref().filter(|_| !value.is_null()) else {
         return value.into();
     };

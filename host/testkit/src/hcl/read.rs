@@ -1,12 +1,12 @@
 //! Reads literal values. Numbers come from the source text, since the parser holds only 64 bits.
 
-use std::ops::Range;
-
 use hcl_edit::Span;
 use hcl_edit::expr::{Expression, ObjectKey};
 use hcl_edit::parser;
 use hcl_edit::structure::Body;
 use tfwasm_value::{Attributes, Value, nfc, printable, quoted};
+
+use super::mask::{Masked, mask};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {problem}")]
@@ -31,31 +31,37 @@ impl From<parser::Error> for SyntaxError {
 
 pub(crate) fn parse_value(text: &str) -> Result<Value, SyntaxError> {
     let source = Source::new(text.trim());
-    source.value(&parser::parse_expr(&mask_wide_numbers(&source.text))?)
+    source.value(&parser::parse_expr(&source.masked.text)?)
 }
 
 pub(crate) struct Source {
     text: String,
+    masked: Masked,
 }
 
 impl Source {
     pub fn new(text: &str) -> Self {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         Self {
-            text: text.replace("\r\n", "\n").replace('\r', "\n"),
+            masked: mask(&text),
+            text,
         }
     }
 
     pub fn body(&self) -> Result<Body, SyntaxError> {
-        Ok(parser::parse_body(&mask_wide_numbers(&self.text))?)
+        Ok(parser::parse_body(&self.masked.text)?)
     }
 
     pub fn line(&self, item: &impl Span) -> usize {
-        let start = item.span().map_or(0, |span| span.start);
+        self.line_at(item.span().map_or(0, |span| span.start))
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
         1 + self
             .text
             .bytes()
-            .take(start)
+            .take(offset)
             .filter(|b| *b == b'\n')
             .count()
     }
@@ -106,6 +112,25 @@ impl Source {
                     }
                     fields.insert(name, self.value(entry.expr())?);
                 }
+                let pieces = expression
+                    .span()
+                    .and_then(|span| self.masked.objects.get(&span.start));
+                for piece in pieces.into_iter().flatten() {
+                    let here = |error: SyntaxError| SyntaxError {
+                        line: error.line + self.line_at(piece.start) - 1,
+                        ..error
+                    };
+                    let read =
+                        parse_value(&format!("{{{}}}", &self.text[piece.clone()])).map_err(here)?;
+                    for (name, value) in read.as_map().into_iter().flatten() {
+                        if fields.insert(name.clone(), value.clone()).is_some() {
+                            return Err(self.error(
+                                expression,
+                                format!("the key {} is written twice", quoted(name)),
+                            ));
+                        }
+                    }
+                }
                 Value::Map(fields)
             }
             _ => return Err(not_literal()),
@@ -123,66 +148,4 @@ impl Source {
             },
         }
     }
-}
-
-/// Overwrites with zeros each number that the parser would refuse. Every offset stays as it is.
-fn mask_wide_numbers(text: &str) -> String {
-    let mut masked = text.to_owned();
-    for span in numbers(text) {
-        let number = &text[span.clone()];
-        let fits = if number.contains(['.', 'e', 'E']) {
-            number.parse().is_ok_and(f64::is_finite)
-        } else {
-            number.parse::<u64>().is_ok()
-        };
-        if !fits {
-            masked.replace_range(span, &number.replace(|c: char| c.is_ascii_digit(), "0"));
-        }
-    }
-    masked
-}
-
-/// Finds the numbers that lie outside strings, comments and names.
-fn numbers(text: &str) -> Vec<Range<usize>> {
-    let (mut spans, mut at) = (Vec::new(), 0);
-    while let Some(first) = text[at..].chars().next() {
-        let rest = &text[at..];
-        let through = |end: &str| rest.find(end).map_or(rest.len(), |i| i + end.len());
-        let run = |of: &dyn Fn(char) -> bool| rest.find(|c| !of(c)).unwrap_or(rest.len());
-        let length = match first {
-            '0'..='9' => {
-                let length = run(&|c| c.is_ascii_digit() || ".eE+-".contains(c));
-                spans.push(at..at + length);
-                length
-            }
-            '"' => string_length(rest),
-            '#' => through("\n"),
-            '/' if rest.starts_with("//") => through("\n"),
-            '/' if rest.starts_with("/*") => through("*/"),
-            '<' if rest.starts_with("<<") => heredoc_length(rest),
-            c if c.is_alphabetic() || c == '_' => run(&|c| c.is_alphanumeric() || "_-".contains(c)),
-            other => other.len_utf8(),
-        };
-        at += length;
-    }
-    spans
-}
-
-fn string_length(text: &str) -> usize {
-    let mut escaped = false;
-    for (index, byte) in text.bytes().enumerate().skip(1) {
-        if byte == b'"' && !escaped {
-            return index + 1;
-        }
-        escaped = byte == b'\\' && !escaped;
-    }
-    text.len()
-}
-
-fn heredoc_length(text: &str) -> usize {
-    let mut lines = text.split_inclusive('\n');
-    let opening = lines.next().unwrap_or(text);
-    let delimiter = opening.trim_start_matches(['<', '-']).trim_end();
-    let content = lines.take_while(|line| line.trim() != delimiter);
-    opening.len() + content.map(str::len).sum::<usize>()
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use tfwasm_value::hcl::{list, literal, object, quote};
 use tfwasm_value::schema::Nesting;
-use tfwasm_value::{Type, Value, printable};
+use tfwasm_value::{Type, Value};
 
 /// A value as it is written: in its own order, and with what a plan does not know marked.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,20 +62,9 @@ impl Expr {
 
     pub fn inline(&self) -> String {
         match self {
-            Self::Plain(Value::String(text)) => quote(text),
-            Self::Plain(Value::Number(number)) => number.to_string(),
-            Self::Plain(Value::Bool(flag)) => flag.to_string(),
-            Self::Plain(_) => "null".to_owned(),
-            Self::List(items) => {
-                let items: Vec<String> = items.iter().map(Self::inline).collect();
-                format!("[{}]", items.join(", "))
-            }
-            Self::Object(fields) if fields.is_empty() => "{}".to_owned(),
-            Self::Object(fields) => {
-                let entry = |(name, e): (&String, &Self)| format!("{} = {}", key(name), e.inline());
-                let entries: Vec<String> = fields.iter().map(entry).collect();
-                format!("{{ {} }}", entries.join(", "))
-            }
+            Self::Plain(value) => literal(value),
+            Self::List(items) => list(items.iter().map(Self::inline)),
+            Self::Object(fields) => object(fields.iter().map(|(name, e)| (name, e.inline()))),
             Self::Typed(ty, inner) if ty.is_collection() => {
                 format!("to{}({})", ty.name(), inner.inline())
             }
@@ -130,53 +120,6 @@ impl Expr {
     }
 }
 
-/// A value as a cases file would have it, so that it can be pasted into one.
-pub(crate) fn show(value: &Value) -> String {
-    Expr::from(&untyped(value)).inline()
-}
-
-fn untyped(value: &Value) -> Value {
-    match value.bare() {
-        Value::List(items) | Value::Set(items) => Value::List(items.iter().map(untyped).collect()),
-        Value::Map(fields) => Value::object(fields.iter().map(|(name, v)| (name, untyped(v)))),
-        plain => plain.clone(),
-    }
-}
-
-fn key(name: &str) -> String {
-    let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        && !["for", "null", "true", "false"].contains(&name);
-    if is_name {
-        name.to_owned()
-    } else {
-        quote(name)
-    }
-}
-
-pub(crate) fn quote(text: &str) -> String {
-    let mut out = String::from('"');
-    let mut chars = text.chars().peekable();
-    while let Some(c) = chars.next() {
-        match c {
-            '"' | '\\' => out.extend(['\\', c]),
-            '\n' => out.push_str("\\n"),
-            '\r' => out.push_str("\\r"),
-            '\t' => out.push_str("\\t"),
-            '$' | '%' if chars.peek() == Some(&'{') => out.extend([c, c]),
-            _ if is_hidden(c) => out.push_str(&format!("\\u{:04x}", u32::from(c))),
-            _ => out.push(c),
-        }
-    }
-    out + "\""
-}
-
-/// All of these lie in the first plane, so four digits hold them.
-fn is_hidden(c: char) -> bool {
-    let alone = c.to_string();
-    printable(&alone) != alone || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -207,9 +150,10 @@ mod tests {
         ];
         for text in texts {
             let value = Value::object([(text, Value::from(text))]);
-            let written = show(&value);
+            let written = literal(&value);
             assert!(
-                !written.contains(is_hidden) && !written.contains('\n'),
+                !written
+                    .contains(|c: char| c.is_control() || "\u{202e}\u{feff}\u{ffff}".contains(c)),
                 "{written:?}"
             );
             assert_eq!(parse_value(&written), Ok(value), "{written}");

@@ -1,5 +1,7 @@
 //! The commands on a managed resource.
 
+use std::time::Duration;
+
 use tfwasm_lifecycle::{ApplyRequest, Handle, Object, PlanRequest, Planned, Provider};
 use tfwasm_value::schema::Kind;
 use tfwasm_value::{Value, ValueError, json};
@@ -246,6 +248,9 @@ impl Instance<'_> {
 
     /// This plan is the kit's and not the user's, so its warnings are not kept.
     fn check_at_rest(&mut self, config: &Value) -> Result<(), Failure> {
+        if self.player.time_left(self.handle.schema()) == Some(Duration::ZERO) {
+            return Ok(());
+        }
         self.player.configure(self.provider)?;
         let seen = self.player.warnings.len();
         let prior = self.refresh()?;

@@ -8,10 +8,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 
-use tfwasm_lifecycle::{Diagnostic, Guest, Handle, Object, Provider, Reply, provider_block};
-use tfwasm_value::schema::Kind;
-use tfwasm_value::{Value, quoted};
+use tfwasm_lifecycle::{
+    Diagnostic, Guest, Handle, Object, Provider, Reply, expires_at, provider_block_of,
+};
+use tfwasm_value::schema::{Kind, Resource};
+use tfwasm_value::{Value, convert, quoted};
 
 use crate::entropy::{Entropy, SECOND_MS};
 use crate::{Failure, Phase};
@@ -87,11 +90,21 @@ pub struct Player {
 
 impl Player {
     pub(crate) fn new(guest: Arc<dyn Guest>, cli: Cli) -> Self {
+        // A required setting has its first example until a test gives it a value.
+        let block = provider_block_of([guest.schema()]);
+        let settings = block.build(|_, setting| {
+            let mut examples = setting.examples.iter().chain(&setting.bounds.one_of);
+            examples
+                .next()
+                .filter(|_| setting.required)
+                .cloned()
+                .unwrap_or_default()
+        });
         Self {
             guest,
             cli,
             entropy: Arc::new(Entropy::new("", SECOND_MS)),
-            settings: provider_block().empty(),
+            settings,
             objects: BTreeMap::new(),
             warnings: Vec::new(),
         }
@@ -115,6 +128,29 @@ impl Player {
     pub fn generate_at(mut self, when: &str) -> Self {
         self.settings.put("generate_at", when.into());
         self
+    }
+
+    /// Sets an argument of the provider block, for the commands that follow.
+    pub fn set(&mut self, setting: &str, value: impl Into<Value>) {
+        self.settings.put(setting, value.into());
+    }
+
+    /// Moves the clock, which otherwise gains only a second with each fresh seed.
+    pub fn wait(&mut self, time: Duration) {
+        let waited = &self.entropy.waited_ms;
+        let more = u64::try_from(time.as_millis()).unwrap_or(u64::MAX);
+        waited.store(
+            waited.load(Ordering::Relaxed).saturating_add(more),
+            Ordering::Relaxed,
+        );
+    }
+
+    /// How long the stored resource has until it expires, if it ever does.
+    pub(crate) fn time_left(&self, schema: &Resource) -> Option<Duration> {
+        let moment = expires_at(schema, &self.objects.get(&schema.name)?.state).ok()??;
+        Some(Duration::from_millis(
+            moment.saturating_sub(self.entropy.now()),
+        ))
     }
 
     /// The warnings that a user would have seen since this was last asked.
@@ -154,7 +190,10 @@ impl Player {
 
     /// Begins a plan or an apply. A test's `secret` need not be random, so this keeps no warning.
     fn configure(&mut self, provider: &Provider) -> Result<(), Failure> {
-        self.accept_quietly(Phase::Validate, provider.configure(&self.settings))
+        let settings = convert(self.settings.clone(), &provider.block().ty());
+        let settings = settings
+            .map_err(|error| Failure::mistake(format!("in the provider's settings, {error}")))?;
+        self.accept_quietly(Phase::Validate, provider.configure(&settings))
     }
 
     fn accept<T>(&mut self, phase: Phase, reply: Reply<T>) -> Result<T, Failure> {

@@ -3,7 +3,7 @@
 //! The host means to let no answer through that fails them. They are made again here, from core's
 //! side, so that a test also holds the host to account.
 
-use tfwasm_lifecycle::{Planned, check_consistent};
+use tfwasm_lifecycle::Planned;
 use tfwasm_value::schema::{Attribute, Block, Nested, Nesting, Resource};
 use tfwasm_value::{Step, Value, ValueError, conform, json};
 
@@ -31,10 +31,58 @@ pub(super) fn check_state(schema: &Resource, state: &Value) -> Checked {
 }
 
 pub(super) fn check_kept(schema: &Resource, planned: &Value, actual: &Value) -> Checked {
-    check_consistent(planned, actual).map_err(|error| ValueError {
+    check_compatible(planned, actual).map_err(|error| ValueError {
         path: error.path.within(&schema.ty).0,
         ..error
     })
+}
+
+/// Core's rule for a later value: it may only fill in unknowns.
+fn check_compatible(planned: &Value, actual: &Value) -> Checked {
+    let fits = |planned, actual| check_compatible(planned, actual).is_ok();
+    let within = |step: Step, planned: &Value| {
+        let actual = actual.at(std::slice::from_ref(&step));
+        let actual = actual.ok_or_else(|| ValueError::new("was in the plan, and is gone"));
+        actual
+            .and_then(|actual| check_compatible(planned, actual))
+            .map_err(|error| error.under(step))
+    };
+    let is_kept = match (planned, actual) {
+        (Value::Dynamic(planned), Value::Dynamic(actual)) => {
+            return {
+                demand(
+                    planned.0.admits(&actual.0),
+                    "has another type than in the plan",
+                )?;
+                check_compatible(&planned.1, &actual.1)
+            };
+        }
+        _ if planned.is_unknown() || planned.bare() == actual.bare() => true,
+        (Value::List(before), Value::List(after)) => {
+            (0..)
+                .zip(before)
+                .try_for_each(|(index, item)| within(Step::Index(index), item))?;
+            before.len() == after.len()
+        }
+        (Value::Map(before), Value::Map(after)) => {
+            before
+                .iter()
+                .try_for_each(|(key, item)| within(Step::Key(key.clone()), item))?;
+            before.len() == after.len()
+        }
+        // Elements match by value, both ways, and may merge.
+        (Value::Set(before), Value::Set(after)) => {
+            after.len() <= before.len()
+                && before
+                    .iter()
+                    .all(|old| after.iter().any(|new| fits(old, new)))
+                && after
+                    .iter()
+                    .all(|new| before.iter().any(|old| fits(old, new)))
+        }
+        _ => false,
+    };
+    demand(is_kept, "was known in the plan, and has changed")
 }
 
 fn check_object(schema: &Resource, object: &Value) -> Checked {
@@ -176,4 +224,36 @@ pub(super) fn differences(before: &Value, after: &Value) -> Option<String> {
         .map(|(name, _)| format!("`{name}`"))
         .collect();
     (!names.is_empty()).then(|| names.join(", "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_later_value_may_only_fill_in_unknowns() {
+        let [a, b, open] = ["a".into(), "b".into(), Value::Unknown];
+        let list = |items: &[&Value]| Value::List(items.iter().copied().cloned().collect());
+        let set = |items: &[&Value]| Value::set(list(items).elements().to_vec());
+        let map = |key: &str, item: &Value| Value::object([(key, item.clone())]);
+        for (planned, actual, fits) in [
+            (open.clone(), Value::Null, true),
+            (Value::Null, a.clone(), false),
+            (a.clone(), open.clone(), false),
+            (list(&[&a, &open]), list(&[&a, &b]), true),
+            (list(&[&a, &open]), list(&[&b, &a]), false),
+            (list(&[&open]), list(&[&a, &b]), false),
+            (map("k", &open), map("k", &a), true),
+            (map("k", &open), map("l", &a), false),
+            (set(&[&a, &open]), set(&[&a]), true),
+            (set(&[&a, &open]), set(&[&b]), false),
+            (set(&[&open]), set(&[&a, &b]), false),
+        ] {
+            assert_eq!(
+                check_compatible(&planned, &actual).is_ok(),
+                fits,
+                "{planned:?} {actual:?}"
+            );
+        }
+    }
 }

@@ -57,11 +57,15 @@ pub struct Attribute {
     pub follows: bool,
     pub seedless: bool,
     pub costly: bool,
+    /// This result is the moment at which the resource expires, and that is what then happens.
+    pub expires: Option<OnChange>,
+    /// This result is a map with the keys of that argument, and is kept element by element.
+    pub keyed_by: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum OnChange {
+pub enum OnChange {
     Replace,
     Update,
 }
@@ -212,6 +216,8 @@ impl Attribute {
             follows: false,
             seedless: false,
             costly: false,
+            expires: None,
+            keyed_by: None,
         }
     }
 
@@ -226,6 +232,19 @@ impl Attribute {
             replaces,
             ..plain
         })
+    }
+
+    /// An argument of the provider block.
+    pub(super) fn parse_setting(object: &mut Object) -> Result<Self, SchemaError> {
+        let setting = Self::parse(object, true)?;
+        let is_unfit = |a: &Attribute| {
+            !a.is_argument() || a.is_result() || a.write_only || a.normalize || a.alias_of.is_some()
+        };
+        object.demand(
+            !setting.any(&is_unfit),
+            "a setting is a plain argument: not computed, write-only, normalised or an alias",
+        )?;
+        Ok(setting)
     }
 
     fn parse(object: &mut Object, inherited: bool) -> Result<Self, SchemaError> {
@@ -253,6 +272,8 @@ impl Attribute {
             follows: object.or_default("follows")?,
             seedless: object.or_default("seedless")?,
             costly: object.or_default("costly")?,
+            expires: object.optional("expires")?,
+            keyed_by: object.optional("keyed_by")?,
             replaces,
             nested,
             ty,
@@ -261,6 +282,8 @@ impl Attribute {
             attribute.optional = true;
             attribute.computed = true;
         }
+        attribute.follows |=
+            attribute.keyed_by.is_some() || attribute.expires == Some(OnChange::Update);
         attribute.check(object)?;
         Ok(attribute)
     }
@@ -297,6 +320,19 @@ impl Attribute {
                 !self.normalize
                     || (self.ty.is_primitive() && self.is_argument() && !self.write_only),
                 "`normalize` is for stored arguments of type string, number or bool",
+            ),
+            (
+                self.expires.is_none()
+                    || (self.ty == Type::String && self.is_result() && !self.optional),
+                "`expires` is for a result of type string",
+            ),
+            (
+                self.keyed_by.is_none()
+                    || (matches!(self.ty, Type::Map(_))
+                        && self.nested.is_none()
+                        && self.is_result()
+                        && !self.optional),
+                "`keyed_by` is for a result whose `type` is a map",
             ),
             (
                 self.is_result() || !(self.follows || self.seedless || self.costly),

@@ -1,7 +1,12 @@
 //! The simple bounds that the host checks for a guest.
 
+use regex_lite::{Regex, RegexBuilder};
+
 use super::document::{Object, SchemaError};
 use crate::{Number, Type, Value, json, printable};
+
+/// Matching takes time in proportion to this, and no guest's limit counts it.
+const MAX_PATTERN_SIZE: usize = 100_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Bounds {
@@ -12,11 +17,41 @@ pub struct Bounds {
     pub max_length: Option<usize>,
     pub one_of: Vec<Value>,
     pub limit: Option<Number>,
+    pub pattern: Option<Regex>,
+    /// The bounds of each element of a list, set or map.
+    pub elements: Option<Box<Bounds>>,
 }
 
 impl Bounds {
     pub(super) fn parse(object: &mut Object, ty: &Type) -> Result<Self, SchemaError> {
+        let pattern = object.optional::<String>("pattern")?;
+        let pattern = pattern.map(|text| {
+            RegexBuilder::new(&text)
+                .size_limit(MAX_PATTERN_SIZE)
+                .build()
+        });
+        let pattern = pattern
+            .transpose()
+            .map_err(|error| object.error(format!("`pattern`: {error}")))?;
+        let elements = object.child("elements", |elements| match ty {
+            Type::List(ty) | Type::Set(ty) | Type::Map(ty) => {
+                Self::parse(elements, ty).map(Box::new)
+            }
+            _ => Err(elements.error("is for lists, sets and maps")),
+        })?;
+        object.demand(
+            pattern.is_none() || *ty == Type::String,
+            "`pattern` is for strings",
+        )?;
+        object.demand(
+            elements
+                .as_ref()
+                .is_none_or(|elements| elements.limit.is_none()),
+            "`limit` is not for `elements`",
+        )?;
         let bounds = Self {
+            pattern,
+            elements,
             whole: object.or_default("whole")?,
             min: object.number("min")?,
             max: object.number("max")?,
@@ -53,7 +88,7 @@ impl Bounds {
                 && self.min.as_ref().is_none_or(|min| number >= min)
                 && self.max.as_ref().is_none_or(|max| number <= max);
             if !fits {
-                return Some(format!("must be {}", self.describe_number()));
+                return Some(format!("must be {}", self.describe_number(number)));
             }
         }
         if (self.min_length.is_some() || self.max_length.is_some())
@@ -64,6 +99,23 @@ impl Bounds {
             }
             if let Some(max) = self.max_length.filter(|max| length > *max) {
                 return Some(format!("must have at most {max} {unit}{}", plural(max)));
+            }
+        }
+        if let (Some(pattern), Value::String(text)) = (&self.pattern, value)
+            && !pattern.is_match(text)
+        {
+            return Some(format!(
+                "must match the pattern `{}`",
+                printable(pattern.as_str())
+            ));
+        }
+        if let Some(bounds) = &self.elements {
+            let mut elements = value
+                .elements()
+                .iter()
+                .chain(value.as_map().into_iter().flat_map(|map| map.values()));
+            if let Some(bound) = elements.find_map(|element| bounds.broken_by(element)) {
+                return Some(format!("has an element that {bound}"));
             }
         }
         let listed = self.one_of.is_empty() || self.one_of.contains(value);
@@ -91,16 +143,21 @@ impl Bounds {
         }
     }
 
-    fn describe_number(&self) -> String {
+    fn describe_number(&self, number: &Number) -> String {
         let noun = if self.whole {
             "a whole number"
         } else {
             "a number"
         };
-        let widest = (Some(i64::MIN.into()), Some(i64::MAX.into()));
-        match (&self.min, &self.max) {
-            (min, max) if self.whole && (min, max) == (&widest.0, &widest.1) => {
-                format!("a whole 64-bit number, from {} to {}", i64::MIN, i64::MAX)
+        // The end of the 64-bit range is of no help to a number that is too small.
+        let is_moot = |max: &&Number| {
+            **max == i64::MAX.into() && self.min > Some(i64::MIN.into()) && number <= *max
+        };
+        match (&self.min, self.max.as_ref().filter(|max| !is_moot(max))) {
+            (Some(min), Some(max))
+                if self.whole && (min, max) == (&i64::MIN.into(), &i64::MAX.into()) =>
+            {
+                format!("a whole 64-bit number, from {min} to {max}")
             }
             (Some(min), Some(max)) => format!("{noun}, at least {min} and at most {max}"),
             (Some(min), None) => format!("{noun}, at least {min}"),

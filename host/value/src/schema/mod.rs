@@ -10,13 +10,16 @@ mod resource;
 use std::collections::BTreeMap;
 use std::fmt;
 
-pub use attribute::{Attribute, Block, Nested, Nesting};
+pub use attribute::{Attribute, Block, Nested, Nesting, OnChange};
 pub use bounds::Bounds;
 pub use document::SchemaError;
 pub use function::{DataSourceView, Function, FunctionSeed, Parameter};
 pub use resource::{Import, Resource, SeedArgument};
 
 use document::{Name, Object};
+
+/// The latest revision of the schema document and of `extras` that this host knows.
+pub const REVISION: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
@@ -44,6 +47,12 @@ pub struct GuestSchema {
     pub name: String,
     pub version: String,
     pub description: String,
+    /// From 2 on, the guest leaves it to the host to say when to compute.
+    pub revision: u32,
+    /// Its arguments of the provider block.
+    pub settings: Block,
+    /// The limits that it asks for, by name.
+    pub limits: BTreeMap<String, u64>,
     pub resources: BTreeMap<String, Resource>,
     pub data_sources: BTreeMap<String, Resource>,
     pub ephemeral_resources: BTreeMap<String, Resource>,
@@ -53,6 +62,12 @@ pub struct GuestSchema {
 impl GuestSchema {
     pub fn parse(text: &str) -> Result<Self, SchemaError> {
         let mut document = Object::parse(text)?;
+        // First, since a later revision may have keys that would be refused as misspelt.
+        let revision = document.optional("revision")?.unwrap_or(1);
+        document.demand(
+            revision <= REVISION,
+            &format!("the guest needs a newer tfwasm: it has revision {revision} of the contract, and this one knows up to {REVISION}"),
+        )?;
         let mut types = |key, kind| {
             document.map(key, Name::Type, |name, object| {
                 Resource::parse(name, kind, object)
@@ -63,6 +78,13 @@ impl GuestSchema {
             data_sources: types("data_sources", Kind::DataSource)?,
             ephemeral_resources: types("ephemeral_resources", Kind::Ephemeral)?,
             functions: BTreeMap::new(),
+            revision,
+            settings: Block {
+                attributes: document.map("settings", Name::Attribute, |_, setting| {
+                    Attribute::parse_setting(setting)
+                })?,
+            },
+            limits: document.or_default("limits")?,
             name: document.required("name")?,
             version: document.required("version")?,
             description: document.text("description")?,

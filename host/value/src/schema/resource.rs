@@ -1,7 +1,7 @@
 //! The schema of a resource, a data source or an ephemeral resource.
 
 use super::document::{Name, Object, SchemaError};
-use super::{Attribute, Block, Kind};
+use super::{Attribute, Block, Kind, OnChange};
 use crate::{Type, Value};
 
 /// Terraform keeps these names for its own meta-arguments.
@@ -129,9 +129,41 @@ impl Resource {
         }
         let mut nested = attributes.values().filter_map(|a| a.nested.as_ref());
         object.demand(
-            !nested.any(|n| n.block.any(&|a| a.alias_of.is_some())),
-            "`alias_of` is for top-level attributes",
+            !nested.any(|n| {
+                n.block
+                    .any(&|a| a.alias_of.is_some() || a.expires.is_some() || a.keyed_by.is_some())
+            }),
+            "`alias_of`, `expires` and `keyed_by` are for top-level attributes",
+        )?;
+        let has_keys = |name: &String| {
+            attributes.get(name).is_some_and(|a| {
+                let is_keyed =
+                    matches!(a.ty, Type::Map(_)) || a.ty == Type::Set(Box::new(Type::String));
+                is_keyed && a.is_argument() && !a.any(&|a| a.is_result() || a.write_only)
+            })
+        };
+        object.demand(
+            attributes.values().flat_map(|a| &a.keyed_by).all(has_keys),
+            "`keyed_by` must name a stored argument that is a map or a set of strings, and holds no result",
+        )?;
+        object.demand(
+            attributes.values().filter(|a| a.expires.is_some()).count() <= 1,
+            "only one result can say when it `expires`",
+        )?;
+        object.demand(
+            !self.secret || !matches!(self.expiry(), Some((_, OnChange::Update))),
+            "an update keeps the seed, so a secret must expire by \"replace\"",
         )
+    }
+
+    /// The result that says when a managed resource expires, and what then happens.
+    pub fn expiry(&self) -> Option<(&str, OnChange)> {
+        let mut attributes = self
+            .block
+            .attributes
+            .iter()
+            .filter(|_| self.kind == Kind::Managed);
+        attributes.find_map(|(name, a)| Some((name.as_str(), a.expires?)))
     }
 
     /// An alias acts as its target does.

@@ -39,6 +39,27 @@ object! {
 
     struct Nothing {}
 
+    struct Settings {
+        realm: String = default("home").pattern("^[a-z]+$"),
+        token: Option<String> = sensitive(),
+    }
+
+    struct Lease {
+        holders: BTreeMap<String, Option<i64>> = update_in_place()
+            .elements(|each| each.whole().min(1).max(9))
+            .examples([Value::mapping().with("a", 1)]),
+    }
+
+    struct Leased {
+        labels: BTreeMap<String, String> = keyed_by("holders").seedless(),
+        term: i64 = follows().seedless(),
+        until: String = expires_by_update().seedless(),
+    }
+
+    struct Ticket {
+        stamp: String = costly().seedless(),
+    }
+
     struct Replay {
         seed: String = examples(["00".repeat(32)]),
         stream: String,
@@ -84,6 +105,14 @@ const WORD: Resource<Word, Text> = EPHEMERAL_WORD
 
 const SHAPES: Resource<Shapes, Copied> = Resource::new("conformance_shapes", shapes);
 
+const LEASE: Resource<Lease, Leased> = Resource::new("conformance_lease", lease);
+
+const TICKET: Resource<Nothing, Ticket> = Resource::new("conformance_ticket", |_, context| {
+    let stamp = context.applying().then(|| "applied".to_owned());
+    let stamp = stamp.ok_or_else(|| Diagnostic::new("computed in a plan", ""))?;
+    Ok(Ticket { stamp })
+});
+
 const NATIVE: Resource<Nothing, Text> = Resource::new("conformance_native", |_, context| {
     let result = hex(&context.stream("result").bytes(8));
     Ok(Text { result })
@@ -98,7 +127,9 @@ const JOIN: Function<Join, String> =
 
 export!(
     Guest::new("conformance", "0.1.0")
-        .resources(&[&WORD, &SHAPES])
+        .settings::<Settings>()
+        .limits(&[("fuel", 15_000_000_000)])
+        .resources(&[&WORD, &SHAPES, &LEASE, &TICKET])
         .data_sources(&[&NATIVE])
         .ephemeral_resources(&[&EPHEMERAL_WORD])
         .functions(&[&REPLAY, &ECHO, &CRASH, &JOIN])
@@ -143,6 +174,21 @@ fn shapes(shapes: Shapes, _: &mut Context) -> Result<Copied> {
     }
     let copy = shapes.into();
     Ok(Copied { copy })
+}
+
+fn lease(lease: Lease, context: &mut Context) -> Result<Leased> {
+    let realm = context.settings::<Settings>()?.realm;
+    let prior = context.prior_as::<Lease>()?.zip(context.prior_as::<Leased>()?);
+    let mut labels = BTreeMap::new();
+    for (key, number) in lease.holders {
+        let number = number.ok_or_else(|| Diagnostic::new("a holder needs a number", ""))?;
+        let kept = prior.as_ref().filter(|(old, _)| !context.expired() && old.holders.get(&key) == Some(&Some(number)));
+        let label = kept.map_or_else(|| format!("{realm}/{key}/{number}"), |(_, old)| old.labels[&key].clone());
+        labels.insert(key, label);
+    }
+    let term = prior.map_or(1, |(_, old)| old.term + i64::from(context.expired()));
+    let until = format!("{}-01-01T00:00:00Z", 2029 + term);
+    Ok(Leased { labels, term, until })
 }
 
 fn replay(replay: Replay, _: &mut Context) -> Result<Draws> {
