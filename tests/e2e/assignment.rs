@@ -10,6 +10,7 @@ use crate::support::{Action, Cli, each_cli};
 
 each_cli!(
     edits_show_in_the_plan_and_move_only_what_they_must,
+    balanced_buckets_stay_even_with_the_fewest_moves,
     keys_need_a_bucket,
 );
 
@@ -87,6 +88,33 @@ fn edits_show_in_the_plan_and_move_only_what_they_must(cli: &Cli) {
             "{address}"
         );
     }
+}
+
+fn balanced_buckets_stay_even_with_the_fewest_moves(cli: &Cli) {
+    let balanced =
+        |keys, buckets| config(keys, buckets).replace("buckets =", "balanced = true\nbuckets =");
+    let workspace = cli.workspace(&balanced(0..30, &["a", "b", "c"]));
+    let mut before = workspace.apply();
+    for (keys, buckets, moved) in [
+        (0..40, &["a", "b", "c"][..], 0),
+        (0..40, &["a", "b", "c", "d"], 10),
+    ] {
+        workspace.config(&balanced(keys, buckets));
+        let plan = workspace.plan();
+        for address in ADDRESSES {
+            let (old, new) = (read(before.get(address)), read(&plan.change(address).after));
+            assert_eq!(
+                old.iter().filter(|(key, from)| new[*key] != **from).count(),
+                moved
+            );
+            for bucket in buckets {
+                let size = new.values().filter(|it| it == bucket).count();
+                assert!((0..=1).contains(&(size - 40 / buckets.len())), "{new:?}");
+            }
+        }
+        before = workspace.apply_plan(&plan);
+    }
+    workspace.assert_settled();
 }
 
 fn keys_need_a_bucket(cli: &Cli) {

@@ -6,10 +6,13 @@ mod support;
 mod catalog;
 mod leaks;
 
+mod allocation;
 mod assignment;
 mod damage;
 mod examples;
+mod expiry;
 mod generate_at;
+mod hashes;
 mod install;
 mod lifecycle;
 mod logs;

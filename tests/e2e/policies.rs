@@ -11,6 +11,7 @@ each_cli!(
     a_policy_added_later_replaces_the_value,
     a_pet_fits_its_max_length,
     ordinals_give_distinct_pets,
+    a_pet_avoids_substrings_in_every_form,
     a_passphrase_follows_its_arguments,
 );
 
@@ -54,6 +55,15 @@ const POLICIES: &[Policy] = &[
         length: 12,
         arguments: "first_character = \"alphanumeric\"\nmin_special = 11",
         holds: |text| text.starts_with(|c: char| c.is_ascii_alphanumeric()),
+    },
+    Policy {
+        name: "first_and_last",
+        length: 12,
+        arguments: "first_character = \"lower\"\nlast_character = \"alphanumeric\"\nmin_special = 10",
+        holds: |text| {
+            text.starts_with(|c: char| c.is_ascii_lowercase())
+                && text.ends_with(|c: char| c.is_ascii_alphanumeric())
+        },
     },
     Policy {
         name: "max_repeat",
@@ -267,6 +277,30 @@ fn a_pet_fits_its_max_length(cli: &Cli) {
         .validate()
         .failed()
         .assert_error("random_pet.too_short", &["max_length"]);
+}
+
+fn a_pet_avoids_substrings_in_every_form(cli: &Cli) {
+    let workspace = cli.workspace(
+        r#"
+        locals { forbidden = ["E", "a"] }
+        resource "random_pet" "a" {
+          count                = 20
+          forbidden_substrings = local.forbidden
+        }
+        data "random_pet" "a" {
+          seed                 = "s"
+          forbidden_substrings = local.forbidden
+        }
+        output "names" {
+          value = join(" ", random_pet.a[*].id, [data.random_pet.a.id, provider::random::pet("t", { forbidden_substrings = local.forbidden })])
+        }"#,
+    );
+    let state = workspace.apply();
+    let names = state.output("names").as_str().unwrap();
+    assert!(
+        names.split(' ').count() == 22 && !names.contains(['e', 'a']),
+        "{names}"
+    );
 }
 
 fn ordinals_give_distinct_pets(cli: &Cli) {

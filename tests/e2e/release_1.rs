@@ -46,6 +46,11 @@ fn its_state_is_kept_whole(cli: &Cli) {
                 "{address}"
             );
         }
+        if address.starts_with("random_bytes.") {
+            let standard = before.text(address, "base64").trim_end_matches('=');
+            let safe = standard.replace('+', "-").replace('/', "_");
+            assert_eq!(after.text(address, "base64_url"), safe);
+        }
     }
 }
 

@@ -1,7 +1,4 @@
 //! `random_assignment`
-//!
-//! This is rendezvous hashing: each pair of a key and a bucket has a score that depends on nothing
-//! else but the seed, and a key goes to the bucket with its highest score.
 
 use std::collections::BTreeMap;
 
@@ -9,6 +6,7 @@ use sha2::{Digest, Sha256};
 use tfwasm_sdk::{Context, Diagnostic, Resource, Result, Set, Value, object};
 
 use crate::parts::adoption::bad_id;
+use crate::parts::placement;
 use crate::parts::sizes::{LIMIT, refuse_huge_result};
 
 const MAX_PAIRS: u64 = 50_000_000;
@@ -25,7 +23,7 @@ object! {
     ///
     /// These edits update the resource in place, and the new result is in the plan. Each key is
     /// equally likely to be in each bucket, whatever the other keys do, so with few keys the buckets
-    /// may be uneven or empty.
+    /// may be uneven or empty, unless it is `balanced`.
     pub struct Assignment {
         /// The things to place.
         keys: Set<String> = update_in_place().limit(LIMIT)
@@ -34,6 +32,9 @@ object! {
         /// million.
         buckets: Set<String> = update_in_place().limit(LIMIT)
             .examples([vec!["a", "b"], vec!["a", "b", "c"]]),
+        /// Whether the sizes of the buckets must differ by at most one. Every edit then moves the
+        /// fewest keys that allow it. Adding keys moves none, but removing one may move another.
+        balanced: Option<bool> = update_in_place(),
     }
 
     pub struct Assigned {
@@ -63,55 +64,50 @@ pub const RESOURCE: Resource<Assignment, Assigned> = Resource::new("random_assig
 fn generate(assignment: Assignment, context: &mut Context) -> Result<Assigned> {
     assignment.check()?;
     assignment.check_size()?;
-    let Assignment { keys, buckets } = assignment;
-    let key_secret = context.stream("keys").bytes(32);
-    let bucket_secret = context.stream("buckets").bytes(32);
-    let hashes = Vec::from_iter(buckets.iter().map(|it| hash(&bucket_secret, it)));
-
-    // An imported result did not come from the scores, and must be just as stable. So a key leaves
-    // a bucket that remains only for one that is new.
-    let placed: Option<Map> = context.prior().get("result")?;
+    let Assignment {
+        keys,
+        buckets,
+        balanced,
+    } = assignment;
+    let [key_hashes, bucket_hashes] =
+        [("keys", &keys), ("buckets", &buckets)].map(|(stream, names)| {
+            let secret = context.stream(stream).bytes(32);
+            Vec::from_iter(names.iter().map(|name| hash(&secret, name)))
+        });
+    let placed: Map = context
+        .prior()
+        .get::<Option<_>>("result")?
+        .unwrap_or_default();
     let old: Option<Set<String>> = context.prior().get("buckets")?;
-    let (old, current) = (sorted(old.as_deref().unwrap_or_default()), sorted(&buckets));
 
-    let mut result = Map::new();
-    for key in keys.0 {
-        let best = &buckets[highest_score(hash(&key_secret, &key), &hashes)];
-        let stays = |bucket: &&String| contains(&current, bucket) && contains(&old, best);
-        let kept = placed.as_ref().and_then(|it| it.get(&key)).filter(stays);
-        result.insert(key, kept.unwrap_or(best).clone());
+    let index: BTreeMap<&String, usize> = buckets.iter().zip(0..).collect();
+    let homes = Vec::from_iter(keys.iter().map(|key| index.get(placed.get(key)?).copied()));
+    let mut is_new = vec![true; buckets.len()];
+    for bucket in old
+        .iter()
+        .flat_map(|old| old.iter())
+        .filter_map(|name| index.get(name))
+    {
+        is_new[*bucket] = false;
     }
-    Ok(Assigned { result })
+    let chosen = match balanced {
+        Some(true) => placement::balanced(&key_hashes, &bucket_hashes, &homes),
+        _ => placement::independent(&key_hashes, &bucket_hashes, &homes, &is_new),
+    };
+    let result = keys
+        .0
+        .into_iter()
+        .zip(chosen)
+        .map(|(key, bucket)| (key, buckets[bucket].clone()));
+    Ok(Assigned {
+        result: result.collect(),
+    })
 }
 
 fn hash(secret: &[u8], name: &str) -> u64 {
     let digest = Sha256::new().chain_update(secret).chain_update(name);
     let digest = digest.finalize();
     u64::from_be_bytes(std::array::from_fn(|index| digest[index]))
-}
-
-fn highest_score(key: u64, buckets: &[u64]) -> usize {
-    let (mut best, mut highest) = (0, 0);
-    for (index, bucket) in buckets.iter().enumerate() {
-        // The mixing steps of SplitMix64, which cost a hundredth of a hash for each pair.
-        let mut score = key ^ bucket;
-        score = (score ^ score >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        score = (score ^ score >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        if score > highest {
-            (best, highest) = (index, score);
-        }
-    }
-    best
-}
-
-fn sorted(names: &[String]) -> Vec<&str> {
-    let mut names = Vec::from_iter(names.iter().map(String::as_str));
-    names.sort_unstable();
-    names
-}
-
-fn contains(sorted: &[&str], name: &str) -> bool {
-    sorted.binary_search(&name).is_ok()
 }
 
 impl Assignment {

@@ -1,14 +1,14 @@
 //! `random_bytes`
 
 use base64::Engine;
-use tfwasm_sdk::{Context, Resource, Result, Value, Verdict, object};
+use tfwasm_sdk::{Context, Resource, Result, Stored, Value, Verdict, object};
 
 use crate::parts::adoption::{bad_id, rule};
-use crate::parts::encoding::{BASE64, decode};
+use crate::parts::encoding::{BASE64, BASE64_URL, decode};
 use crate::parts::sizes::{LIMIT, clamp, refuse_absurd};
 
 object! {
-    /// Random bytes for a key or another secret, in base64 and in hexadecimal.
+    /// Random bytes for a key or another secret, in two kinds of base64 and in hexadecimal.
     ///
     /// They are stored in the state. The ephemeral `random_bytes` stores nothing, and `random_id`
     /// suits bytes that are not secret.
@@ -20,6 +20,8 @@ object! {
     pub struct Encodings {
         /// The bytes in standard base64, with padding.
         base64: String = sensitive(),
+        /// The bytes in URL-safe base64, without padding.
+        base64_url: String = sensitive().backfill(),
         /// The bytes in lowercase hexadecimal, two digits each.
         hex: String = sensitive(),
     }
@@ -40,6 +42,7 @@ pub const RESOURCE: Resource<Bytes, Encodings> = SHARED
         &["AAECAwQFBgcICQ=="],
     )
     .adopt(adopt)
+    .upgrade(0, upgrade)
     .example(
         r#"resource "random_bytes" "signing_key" {
   length = 32
@@ -61,10 +64,27 @@ pub const EPHEMERAL: Resource<Bytes, Encodings> = SHARED
 
 fn generate(Bytes { length }: Bytes, context: &mut Context) -> Result<Encodings> {
     let bytes = context.stream("result").bytes(clamp(length));
-    Ok(Encodings {
-        base64: BASE64.encode(&bytes),
-        hex: hex::encode(&bytes),
-    })
+    Ok(encode(BASE64.encode(&bytes), &bytes))
+}
+
+fn encode(base64: String, bytes: &[u8]) -> Encodings {
+    Encodings {
+        base64,
+        base64_url: BASE64_URL.encode(bytes),
+        hex: hex::encode(bytes),
+    }
+}
+
+/// The schema version stays that of hashicorp/random, so that a state can go back.
+fn upgrade(stored: Stored, _: &mut Context) -> Result<Value> {
+    let bytes = stored
+        .state
+        .get::<String>("hex")
+        .ok()
+        .and_then(|text| hex::decode(text).ok());
+    Ok(stored
+        .state
+        .with("base64_url", bytes.map(|bytes| BASE64_URL.encode(bytes))))
 }
 
 fn import(id: &str, _: &mut Context) -> Result<Value> {
@@ -73,8 +93,7 @@ fn import(id: &str, _: &mut Context) -> Result<Value> {
         let detail = "It must be at least one byte in standard base64, with padding.";
         bad_id("random_bytes", detail)
     })?;
-    let hex = hex::encode(&bytes);
-    Ok(Value::from(Encodings { base64, hex }).with("length", bytes.len()))
+    Ok(Value::from(encode(base64, &bytes)).with("length", bytes.len()))
 }
 
 fn adopt(prior: &Value, proposed: &Value) -> Result<Verdict> {

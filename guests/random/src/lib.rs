@@ -1,5 +1,6 @@
 //! The guest that replaces hashicorp/random. Each type has a file, and `parts` holds what they use.
 
+mod allocation;
 mod assignment;
 mod bytes;
 mod functions;
@@ -8,8 +9,10 @@ mod integer;
 mod parts;
 mod passphrase;
 mod password;
+mod password_hash;
 mod pet;
 mod policy;
+mod rotation;
 mod shuffle;
 mod string;
 pub mod text;
@@ -25,14 +28,19 @@ const DESCRIPTION: &str = "Random names, numbers, passwords and orders, which st
 export!(
     Guest::new("random", env!("CARGO_PKG_VERSION"))
         .description(DESCRIPTION)
+        // For the costliest password hashes, and the largest assignments.
+        .limits(&[("fuel", 25_000_000_000)])
         .resources(&[
+            &allocation::RESOURCE,
             &assignment::RESOURCE,
             &bytes::RESOURCE,
             &id::RESOURCE,
             &integer::RESOURCE,
             &passphrase::RESOURCE,
             &password::RESOURCE,
+            &password_hash::RESOURCE,
             &pet::RESOURCE,
+            &rotation::RESOURCE,
             &shuffle::RESOURCE,
             &string::RESOURCE,
             &uuid::RESOURCE,
@@ -55,6 +63,7 @@ export!(
         .functions(&[
             &functions::ID,
             &functions::INTEGER,
+            &password_hash::FUNCTION,
             &functions::PET,
             &functions::SHUFFLE,
             &functions::STRING,

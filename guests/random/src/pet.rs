@@ -4,13 +4,17 @@ mod imported;
 
 use std::collections::BTreeSet;
 
-use tfwasm_sdk::{Context, Diagnostic, Resource, Result, Stream, Value, object};
+use tfwasm_sdk::{Context, Diagnostic, Resource, Result, Set, Stream, Value, object};
 
 use crate::parts::sizes::{LIMIT, clamp, refuse_absurd, refuse_huge_result};
 use crate::parts::words::{SPREAD, pet_lists};
 use crate::parts::{long_names, separator, short_names};
+use crate::policy;
+use crate::text::folded;
 
 const MAX_WORDS: u64 = 1000;
+/// How many words may be drawn for names that then hold a forbidden substring.
+const MAX_WASTE: usize = 400_000;
 
 object! {
     /// A name that people can remember, such as `calm-swan`.
@@ -29,9 +33,13 @@ object! {
         /// The most characters in the name, counting the prefix and the separators. Every name that
         /// fits is equally likely.
         max_length: Option<i64> = min(1).examples([20, 63]),
+        /// Texts that must not occur in the name, in any case, the prefix included. Every name that is
+        /// left is equally likely.
+        forbidden_substrings: Option<Set<String>> = elements(|each| each.min_length(1)).examples([["rat", "ugly"]]),
         /// Which of the seed's names to take, from 0. Pets that differ only in this have different
         /// names, so `ordinal = count.index` makes them all distinct. It needs a `seed`, and a
-        /// `length` of at most 10. Leaving it out is the same as 0.
+        /// `length` of at most 10. Leaving it out is the same as 0. A name takes time in proportion to
+        /// its ordinal, so share a seed among thousands of pets at most.
         ordinal: Option<i64> = min(0).limit(LIMIT).examples([0, 3]),
     }
 
@@ -51,7 +59,7 @@ pub const RESOURCE: Resource<Pet, Named> = Resource::new("random_pet", generate)
         if first(context.prior()) && first(&plan.proposed) {
             plan.withdraw("ordinal");
         }
-        Ok(())
+        policy::plan(plan, context)
     })
     .import(
         imported::import,
@@ -83,7 +91,6 @@ pub const DATA_SOURCE: Resource<Pet, Named> = RESOURCE
     );
 
 fn generate(pet: Pet, context: &mut Context) -> Result<Named> {
-    let lead = pet.lead();
     if pet.words() > 1 {
         separator::check_after_words(&pet.separator)?;
     }
@@ -93,7 +100,7 @@ fn generate(pet: Pet, context: &mut Context) -> Result<Named> {
     let ordinal = clamp(pet.ordinal.unwrap_or(0));
     let separators = (pet.words() - 1) as u64 * (ordinal as u64 + 1);
     refuse_huge_result(separators * pet.separator.len() as u64, "separator")?;
-    let id = lead + &pet.draw(ordinal, context.stream("result"))?;
+    let id = pet.draw(ordinal, context.stream("result"))?;
     Ok(Named { id })
 }
 
@@ -138,27 +145,66 @@ impl Pet {
         Ok(clamp(max_length - shortest as i64))
     }
 
+    /// Tells whether a text is free of the forbidden substrings.
+    fn filter(&self) -> impl Fn(&str) -> bool {
+        let forbidden = self.forbidden_substrings.as_deref().unwrap_or_default();
+        let forbidden = Vec::from_iter(forbidden.iter().map(|substring| folded(substring)));
+        move |text| {
+            forbidden.is_empty() || {
+                let text = folded(text);
+                !forbidden.iter().any(|substring| text.contains(substring))
+            }
+        }
+    }
+
     fn draw(&self, ordinal: usize, stream: &mut Stream) -> Result<String> {
         let (lists, slack) = (pet_lists(self.words()), self.slack()?);
+        let (lead, is_allowed) = (self.lead(), self.filter());
+        let spell = |words: Vec<&str>| [lead.clone(), words.join(&self.separator)].concat();
+        let mut spare = MAX_WASTE / lists.len();
         if lists.len() > short_names::MAX_WORDS {
-            return Ok(long_names::draw(&lists, slack, stream).join(&self.separator));
+            let names = std::iter::repeat_with(|| spell(long_names::draw(&lists, slack, stream)));
+            // Each of these takes some tens of tries.
+            return names
+                .take(1 + spare / 100)
+                .find(|name| is_allowed(name))
+                .ok_or_else(too_much_forbidden);
         }
-        // With no separator, different words could spell the same name.
-        let mut earlier = BTreeSet::new();
-        for words in short_names::Names::new(&lists, slack).shuffled(stream) {
-            let name = words.join(&self.separator);
-            if earlier.len() == ordinal && !earlier.contains(&name) {
-                return Ok(name);
+        let names = short_names::Names::new(&lists, slack);
+        // Unless the separator parts them, different words could spell the same name.
+        let is_parted = self.separator.contains(|c: char| !c.is_ascii_lowercase());
+        let all_count = is_parted && self.forbidden_substrings.is_none();
+        let (mut earlier, mut count) = (BTreeSet::new(), 0);
+        for number in names.shuffled(stream) {
+            // Spelling is most of the work, so the names before ours are only counted where they can be.
+            if all_count && count < ordinal {
+                count += 1;
+                continue;
             }
-            earlier.insert(name);
+            let name = spell(names.name(number));
+            if !is_allowed(&name) {
+                spare = spare.checked_sub(1).ok_or_else(too_much_forbidden)?;
+            } else if count == ordinal && !earlier.contains(&name) {
+                return Ok(name);
+            } else {
+                count += usize::from(earlier.insert(name));
+            }
+        }
+        if count == 0 {
+            return Err(too_much_forbidden());
         }
         let detail = format!(
-            "These arguments allow only {} names, and `ordinal` counts from 0. Raise `length` or \
-             `max_length`.",
-            earlier.len()
+            "These arguments allow only {count} names, and `ordinal` counts from 0. Raise `length` or \
+             `max_length`."
         );
         Err(Diagnostic::new("There are too few names for `ordinal`", detail).at("ordinal"))
     }
+}
+
+fn too_much_forbidden() -> Diagnostic {
+    let detail = "Nearly every name holds one of them, or all do. Remove the shortest, or ask for fewer words.";
+    Diagnostic::new("No name was found without `forbidden_substrings`", detail)
+        .at("forbidden_substrings")
 }
 
 fn validate(config: &Value, context: &mut Context) -> Result<()> {
@@ -184,5 +230,12 @@ fn validate(config: &Value, context: &mut Context) -> Result<()> {
             );
         }
     }
-    config.read::<Pet>()?.slack().map(drop)
+    let pet: Pet = config.read()?;
+    if !pet.filter()(&pet.lead()) {
+        let detail = "Every name starts with `prefix` and `separator`. Change one of the three.";
+        return Err(
+            Diagnostic::new("The prefix holds one of `forbidden_substrings`", detail).at("prefix"),
+        );
+    }
+    pet.slack().map(drop)
 }

@@ -37,6 +37,8 @@ object! {
         exclude_characters: Option<String> = empty_is_null().examples(["0O1lI"]),
         /// What the first character must be.
         first_character: Option<String> = one_of(["letter", "lower", "upper", "alphanumeric"]),
+        /// What the last character must be.
+        last_character: Option<String> = one_of(["letter", "lower", "upper", "alphanumeric"]),
         /// The longest run of one character. With 1, no character follows itself.
         max_repeat: Option<i64> = min(1).examples([1, 2]),
         /// Texts that must not occur in the result, in any case.
@@ -71,15 +73,20 @@ impl Rules {
             min_special: clamp(self.min_special),
             override_special: self.override_special.filter(|it| !it.is_empty()),
             exclude_characters: self.exclude_characters.unwrap_or_default(),
-            first_character: self.first_character.map(|first| match first.as_str() {
-                "letter" => First::Letter,
-                "lower" => First::Lower,
-                "upper" => First::Upper,
-                _ => First::Alphanumeric,
-            }),
+            first_character: self.first_character.as_deref().map(class),
+            last_character: self.last_character.as_deref().map(class),
             max_repeat: self.max_repeat.map(clamp),
             forbidden_substrings: self.forbidden_substrings.map_or(Vec::new(), |it| it.0),
         }
+    }
+}
+
+fn class(name: &str) -> First {
+    match name {
+        "letter" => First::Letter,
+        "lower" => First::Lower,
+        "upper" => First::Upper,
+        _ => First::Alphanumeric,
     }
 }
 

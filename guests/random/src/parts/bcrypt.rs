@@ -1,6 +1,6 @@
-//! bcrypt, version 2a at cost 10.
+//! bcrypt, version 2a.
 //!
-//! A hash is half a million Blowfish encryptions, each waiting on the last, and nearly all the time
+//! At cost 10, a hash is half a million Blowfish encryptions, each waiting on the last, and nearly all the time
 //! that creating a password takes. The state lies at a fixed address, which saves an addition on
 //! every table look-up. The tests compare the hashes with those of the `bcrypt` crate.
 
@@ -12,8 +12,8 @@ use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
 use super::encoding::hex_table;
 
-const HEADER: &str = "$2a$10$";
-const ROUNDS: u32 = 1 << 10;
+/// That of hashicorp/random.
+const USUAL_COST: u32 = 10;
 const SUBKEYS: usize = 18;
 /// The subkeys, then four S-boxes.
 const WORDS: usize = SUBKEYS + 4 * 256;
@@ -30,6 +30,10 @@ thread_local! {
 
 /// The hash of the first 72 bytes of `password`.
 pub fn hash(password: &str, salt: [u8; 16]) -> String {
+    hash_at(USUAL_COST, password, salt)
+}
+
+pub fn hash_at(cost: u32, password: &str, salt: [u8; 16]) -> String {
     let key = subkey_mask(password.bytes().chain([0]));
     let salt_key = subkey_mask(salt.into_iter());
     let digest = STATE.with(|state| {
@@ -37,7 +41,7 @@ pub fn hash(password: &str, salt: [u8; 16]) -> String {
             word.set(*initial as u32);
         }
         rekey(state, &key, |index| salt_key[index % 4]);
-        for _ in 0..ROUNDS {
+        for _ in 0..1_u32 << cost {
             rekey_unsalted(&key);
             rekey_unsalted(&salt_key);
         }
@@ -50,12 +54,16 @@ pub fn hash(password: &str, salt: [u8; 16]) -> String {
         }
         text
     });
-    [HEADER, &BASE64.encode(salt), &BASE64.encode(&digest[..23])].concat()
+    format!(
+        "$2a${cost:02}${}{}",
+        BASE64.encode(salt),
+        BASE64.encode(&digest[..23])
+    )
 }
 
 /// Whether `stored` is a hash of `password` in the form that [`hash`] gives.
 pub fn verify(password: &str, stored: &str) -> bool {
-    let salt = stored.strip_prefix(HEADER).and_then(|rest| rest.get(..22));
+    let salt = stored.get(7..29);
     let salt = salt.and_then(|text| BASE64.decode(text).ok()?.try_into().ok());
     salt.is_some_and(|salt| hash(password, salt) == stored)
 }

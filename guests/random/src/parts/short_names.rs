@@ -37,22 +37,22 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// Every name once, in a random order.
-    pub fn shuffled(&self, stream: &mut Stream) -> impl Iterator<Item = Vec<&'static str>> {
+    /// The number of every name once, in a random order.
+    pub fn shuffled(&self, stream: &mut Stream) -> impl Iterator<Item = u128> {
         let count = self.endings[0][self.slack];
         let mut drawn = BTreeSet::new();
         std::iter::from_fn(move || {
             while (drawn.len() as u128) < count {
                 let number = wide_below(stream, count);
                 if drawn.insert(number) {
-                    return Some(self.name(number));
+                    return Some(number);
                 }
             }
             None
         })
     }
 
-    fn name(&self, mut number: u128) -> Vec<&'static str> {
+    pub fn name(&self, mut number: u128) -> Vec<&'static str> {
         let mut left = self.slack;
         let mut words = Vec::with_capacity(self.lists.len());
         for (list, endings) in self.lists.iter().zip(&self.endings[1..]) {

@@ -24,6 +24,7 @@ fn guess(name: &str) -> Pet {
         prefix: prefix.map(str::to_owned),
         separator: separator.to_owned(),
         max_length: None,
+        forbidden_substrings: None,
         ordinal: None,
     };
     let Some(separator) = separator::last_in(name) else {
@@ -73,6 +74,9 @@ fn judge(pet: &Pet, name: &str) -> Verdict {
     };
     // Between words, hashicorp/random lowers the separator.
     let spellings = [pet.separator.clone(), pet.separator.to_ascii_lowercase()];
+    if !pet.filter()(name) {
+        return rule(false, "it holds one of `forbidden_substrings`");
+    }
     let fits = spellings.iter().any(|it| has_words(words, it, pet.words()));
     rule(fits, "it is not `length` words joined by `separator`")
 }

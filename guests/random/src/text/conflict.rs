@@ -4,10 +4,10 @@ use tfwasm_sdk::Stream;
 
 use super::bounds::Bounds;
 use super::graph::Graph;
+use super::policy::{Conflict, DEFAULT_SPECIAL, Policy};
 use super::rules::Rules;
 use super::search::{self, Outcome};
 use super::slots::Slots;
-use super::{Conflict, DEFAULT_SPECIAL, Policy};
 
 // Validation runs several times a command, and explaining a conflict tries each rule in turn.
 const GRAPH_EFFORT: u64 = 60_000;
@@ -28,7 +28,7 @@ pub(super) fn check(policy: &Policy) -> Result<(), Conflict> {
 fn check_arguments(policy: &Policy) -> Result<(), Conflict> {
     let classes = policy.classes();
     if policy.length == 0 {
-        return Err(conflict(
+        return Err(Conflict::new(
             "length",
             "Length is too small",
             "`length` must be at least 1.",
@@ -40,10 +40,12 @@ fn check_arguments(policy: &Policy) -> Result<(), Conflict> {
             .map(|class| format!("`{}`", class.minimum_name))
             .collect();
         let detail = format!(
-            "`length` must be at least {}. Raise it, or lower a minimum.",
-            names.join(" + ")
+            "`length` must be at least {}, which is {}, but it is {}. Raise it, or lower a minimum.",
+            names.join(" + "),
+            policy.sum_of_minimums(),
+            policy.length
         );
-        return Err(conflict(
+        return Err(Conflict::new(
             "length",
             "The minimums exceed the length",
             &detail,
@@ -51,7 +53,7 @@ fn check_arguments(policy: &Policy) -> Result<(), Conflict> {
     }
     if classes.iter().all(|class| !class.enabled) {
         let detail = "At least one of `upper`, `lower`, `numeric` and `special` must be true.";
-        return Err(conflict(
+        return Err(Conflict::new(
             "numeric",
             "Every character class is disabled",
             detail,
@@ -59,12 +61,16 @@ fn check_arguments(policy: &Policy) -> Result<(), Conflict> {
     }
     if policy.max_repeat == Some(0) {
         let detail = "`max_repeat` must be at least 1, which keeps equal characters apart.";
-        return Err(conflict("max_repeat", "Longest run is too small", detail));
+        return Err(Conflict::new(
+            "max_repeat",
+            "Longest run is too small",
+            detail,
+        ));
     }
     if policy.forbidden_substrings.iter().any(String::is_empty) {
         let detail =
             "Every string contains the empty string. Remove it from `forbidden_substrings`.";
-        return Err(conflict(
+        return Err(Conflict::new(
             "forbidden_substrings",
             "A forbidden substring is empty",
             detail,
@@ -73,16 +79,18 @@ fn check_arguments(policy: &Policy) -> Result<(), Conflict> {
     Ok(())
 }
 
-/// True only with proof. Without forbidden substrings, there is always proof one way or the other.
+/// True only with proof. There is always proof one way or the other, but for forbidden substrings
+/// and the last character.
 fn is_impossible(policy: &Policy) -> Result<bool, Conflict> {
     let slots = Slots::new(policy);
     if !slots.can_be_filled() || !policy.restricts_order() {
         return Ok(!slots.can_be_filled());
     }
-    let rules = Rules::new(policy, &slots)?;
+    let rules = Rules::new(policy, &slots).ok_or_else(too_many_substrings)?;
     let no_bounds = Bounds::default();
     let can_start = search::can_start(&rules, &no_bounds);
-    if !can_start || !rules.forbids_substrings() || rules.length > LONGEST_BOUNDED {
+    let is_decided = !rules.forbids_substrings() && policy.last_character.is_none();
+    if !can_start || is_decided || rules.length > LONGEST_BOUNDED {
         return Ok(!can_start);
     }
 
@@ -114,7 +122,7 @@ struct Rule {
 }
 
 /// Each is lifted in turn, so where there is a choice the later ones get the blame.
-const RULES: [Rule; 13] = {
+const RULES: [Rule; 14] = {
     const fn rule(attribute: &'static str, lift: fn(&mut Policy)) -> Rule {
         Rule { attribute, lift }
     }
@@ -128,6 +136,7 @@ const RULES: [Rule; 13] = {
         rule("forbidden_substrings", |p| p.forbidden_substrings.clear()),
         rule("max_repeat", |p| p.max_repeat = None),
         rule("first_character", |p| p.first_character = None),
+        rule("last_character", |p| p.last_character = None),
         rule("exclude_characters", |p| p.exclude_characters.clear()),
         rule("override_special", |p| {
             p.override_special = p
@@ -193,12 +202,18 @@ pub(super) fn impossible(policy: &Policy) -> Conflict {
         ),
     };
     let attribute = culprits.first().copied().unwrap_or("length");
-    conflict(attribute, "The character rules cannot be met", &detail)
+    Conflict::new(attribute, "The character rules cannot be met", &detail)
 }
 
 /// The error for a policy for which the search found neither a string nor proof that there is none.
 pub(super) fn undecided(policy: &Policy) -> Conflict {
-    let mut rules = vec!["forbidden_substrings"];
+    let mut rules = Vec::from_iter(
+        policy
+            .forbidden_substrings
+            .first()
+            .map(|_| "forbidden_substrings"),
+    );
+    rules.extend(policy.last_character.map(|_| "last_character"));
     rules.extend(policy.max_repeat.map(|_| "max_repeat"));
     let set = policy
         .classes()
@@ -211,8 +226,8 @@ pub(super) fn undecided(policy: &Policy) -> Conflict {
          these rules leave too few to find. Loosen one of them.",
         list(policy, &rules)
     );
-    conflict(
-        "forbidden_substrings",
+    Conflict::new(
+        rules[0],
         "The character rules are too tight to search",
         &detail,
     )
@@ -221,7 +236,7 @@ pub(super) fn undecided(policy: &Policy) -> Conflict {
 pub(super) fn too_many_substrings() -> Conflict {
     let detail = "`forbidden_substrings` is too large to match. The total length of its entries, \
                   times the number of different characters in them, should stay under 7,000,000.";
-    conflict(
+    Conflict::new(
         "forbidden_substrings",
         "Too many forbidden substrings",
         detail,
@@ -245,12 +260,4 @@ fn list(policy: &Policy, attributes: &[&str]) -> String {
         );
     }
     text
-}
-
-pub(super) fn conflict(attribute: &'static str, summary: &str, detail: &str) -> Conflict {
-    Conflict {
-        attribute,
-        summary: summary.to_owned(),
-        detail: detail.to_owned(),
-    }
 }

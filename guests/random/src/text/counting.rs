@@ -74,7 +74,12 @@ impl<'a> Table<'a> {
             strides[kind] = strides[kind - 1] * (counts[kind - 1] as usize + 1);
         }
         let mut cells = Vec::with_capacity(rows as usize * nodes);
-        cells.resize(nodes, Weight::new(1, 0));
+        cells.extend(
+            graph
+                .ends()
+                .into_iter()
+                .map(|ends| Weight::new(ends.into(), 0)),
+        );
         let mut table = Self {
             graph,
             counts,

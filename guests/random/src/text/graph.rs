@@ -35,6 +35,15 @@ impl Graph {
         self.nodes[&self.key(state)]
     }
 
+    /// For each node, whether a string may stop there.
+    pub fn ends(&self) -> Vec<bool> {
+        let mut ends = vec![false; self.edges.len()];
+        self.nodes
+            .iter()
+            .for_each(|(state, &node)| ends[node] = state.may_end);
+        ends
+    }
+
     fn key(&self, state: State) -> State {
         if self.ignores_runs {
             state.without_run()

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Policy;
-use super::patterns::fold;
+use super::patterns::folded;
+use super::policy::Policy;
 
 pub(super) fn broken_rule(policy: &Policy, value: &str) -> Option<String> {
     let text: Vec<char> = value.chars().collect();
@@ -68,13 +68,21 @@ fn broken_order(policy: &Policy, text: &[char]) -> Option<&'static str> {
     {
         return Some("it does not start as `first_character` demands");
     }
+    if let (Some(last), Some(&character)) = (policy.last_character, text.last())
+        && !last.allows(character)
+    {
+        return Some("it does not end as `last_character` demands");
+    }
     if let Some(most) = policy.max_repeat
         && text.chunk_by(char::eq).any(|run| run.len() > most)
     {
         return Some("it has a run of one character longer than `max_repeat`");
     }
-    let folded: String = text.iter().copied().map(fold).collect();
-    (policy.forbidden_substrings.iter())
-        .any(|substring| folded.contains(&substring.chars().map(fold).collect::<String>()))
+    let mut forbidden = policy
+        .forbidden_substrings
+        .iter()
+        .map(|substring| folded(substring));
+    let text = folded(&String::from_iter(text));
+    (forbidden.any(|substring| text.contains(&substring)))
         .then_some("it holds one of `forbidden_substrings`")
 }

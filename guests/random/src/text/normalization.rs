@@ -6,9 +6,8 @@ use std::iter::once;
 use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, is_nfc, is_nfc_quick};
 
-use super::conflict::conflict;
+use super::policy::{Conflict, Policy};
 use super::slots::Slots;
-use super::{Conflict, Policy};
 
 /// Terraform inserts U+034F after 30 combining marks in a row, and a letter can hold 3 already.
 const LONGEST_RUN_OF_MARKS: usize = 27;
@@ -31,7 +30,7 @@ pub(super) fn check(policy: &Policy) -> Result<(), Conflict> {
         .filter(joins_previous)
         .any(|c| is_unstable(&c))
     {
-        return Err(conflict(
+        return Err(Conflict::new(
             "override_special",
             "Unicode normalisation could change the result",
             "`override_special` holds a character, such as a combining accent or a Hangul jamo, \

@@ -12,13 +12,18 @@ const MAX_TRANSITIONS: usize = 8_000_000;
 pub(super) const ROOT: u32 = 0;
 
 /// The one character that stands for all cases of `character`.
-pub(super) fn fold(character: char) -> char {
+fn fold(character: char) -> char {
     fn only(mut characters: impl Iterator<Item = char>) -> Option<char> {
         characters.next().filter(|_| characters.next().is_none())
     }
     // By way of upper case, since some letters have two lower cases, such as σ and ς.
     let upper = only(character.to_uppercase()).unwrap_or(character);
     only(upper.to_lowercase()).unwrap_or(upper)
+}
+
+/// The text in the one case in which substrings are compared.
+pub fn folded(text: &str) -> String {
+    text.chars().map(fold).collect()
 }
 
 pub(super) struct Patterns {

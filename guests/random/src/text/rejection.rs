@@ -12,17 +12,23 @@ const EFFORT: usize = 20_000;
 pub(super) fn draw(rules: &Rules, stream: &mut Stream) -> Option<Vec<Move>> {
     let mut spent = 0;
     while spent < EFFORT {
-        let moves = until_broken(rules, stream);
-        if moves.len() as u64 == rules.length {
+        let (moves, state) = until_broken(rules, stream);
+        let is_whole = moves.len() as u64 == rules.length;
+        if is_whole && state.may_end {
             return Some(moves);
         }
-        spent += moves.len() + 1;
+        // A wrong last character shows only at the end, and would leave a long string a single try.
+        spent += 1 + if is_whole {
+            moves.len() / 50
+        } else {
+            moves.len()
+        };
     }
     None
 }
 
 /// Drawing each slot from those that are left is a shuffle that can stop at the first fault.
-fn until_broken(rules: &Rules, stream: &mut Stream) -> Vec<Move> {
+fn until_broken(rules: &Rules, stream: &mut Stream) -> (Vec<Move>, State) {
     let mut moves = Vec::new();
     let (mut state, mut left) = (State::START, rules.counts);
     while let Some(kind) = weighted(left.into_iter().enumerate(), stream) {
@@ -34,5 +40,5 @@ fn until_broken(rules: &Rules, stream: &mut Stream) -> Vec<Move> {
         left[kind] -= 1;
         moves.push(next);
     }
-    moves
+    (moves, state)
 }

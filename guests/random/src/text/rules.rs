@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use tfwasm_sdk::Stream;
 
 use super::patterns::{Patterns, ROOT};
+use super::policy::Policy;
 use super::slots::{Counts, KINDS, Slots};
-use super::{Conflict, Policy, conflict};
 
 const NO_GROUP: u32 = u32::MAX;
 
@@ -21,6 +21,8 @@ pub(super) struct State {
     last: u32,
     /// How many times in a row that character stands at the end. 0 only at the start.
     run: u32,
+    /// Whether the string could stop here.
+    pub may_end: bool,
 }
 
 impl State {
@@ -28,6 +30,7 @@ impl State {
         pattern: ROOT,
         last: NO_GROUP,
         run: 0,
+        may_end: true,
     };
 
     /// This state for a machine that ignores `max_repeat`, and so allows more.
@@ -54,6 +57,7 @@ pub(super) struct Move {
 struct Traits {
     symbol: u32,
     may_lead: bool,
+    may_end: bool,
     /// How often each kind of slot lists the character.
     weights: [u64; KINDS],
 }
@@ -76,13 +80,15 @@ pub(super) struct Rules {
     distinct: [Vec<u32>; KINDS],
     /// Each group of one character that is all that some kinds have, and those kinds.
     forced: Vec<(u32, Vec<usize>)>,
+    /// For each kind, whether it has a character that may come last.
+    can_end: [bool; KINDS],
 }
 
 impl Rules {
-    pub fn new(policy: &Policy, slots: &Slots) -> Result<Self, Conflict> {
+    /// `None` if there are too many forbidden substrings.
+    pub fn new(policy: &Policy, slots: &Slots) -> Option<Self> {
         let length = policy.length as u64;
-        let patterns = Patterns::new(&policy.forbidden_substrings, &slots.alphabet(), length)
-            .ok_or_else(conflict::too_many_substrings)?;
+        let patterns = Patterns::new(&policy.forbidden_substrings, &slots.alphabet(), length)?;
         let groups = groups(policy, slots, &patterns);
         let group_of: BTreeMap<char, u32> = (0..)
             .zip(&groups)
@@ -103,7 +109,12 @@ impl Rules {
                 forced.entry(group).or_default().push(kind);
             }
         }
-        Ok(Self {
+        Some(Self {
+            can_end: distinct.each_ref().map(|choices| {
+                choices
+                    .iter()
+                    .any(|&group| groups[group as usize].traits.may_end)
+            }),
             counts: slots.counts,
             length,
             patterns,
@@ -145,7 +156,12 @@ impl Rules {
             Some(_) => next.group,
             None => NO_GROUP,
         };
-        Some(State { pattern, last, run })
+        Some(State {
+            pattern,
+            last,
+            run,
+            may_end: traits.may_end,
+        })
     }
 
     /// Calls `visit` with each allowed move that fills a slot of `kind`, its weight and the state
@@ -187,17 +203,27 @@ impl Rules {
         }
     }
 
+    /// False only if the slots `left` cannot finish the string after `state`.
+    pub fn may_finish(&self, state: State, left: &Counts) -> bool {
+        let ends = match left {
+            [0, 0, 0, 0, 0] => state.may_end,
+            _ => (0..KINDS).any(|kind| left[kind] > 0 && self.can_end[kind]),
+        };
+        ends && self.runs_fit(state, left)
+    }
+
     /// Whether the slots `left` can keep within `max_repeat` after `state`.
     ///
     /// Only a character that some slots cannot avoid can make that fail, by leaving too few others
-    /// to part its runs. So without forbidden substrings, this says exactly whether a string that
-    /// has begun can be finished.
-    pub fn runs_fit(&self, state: State, left: &Counts) -> bool {
+    /// to part its runs. So with no rule on substrings or the last character, this says exactly
+    /// whether a string that has begun can be finished.
+    fn runs_fit(&self, state: State, left: &Counts) -> bool {
         let Some(most) = self.max_repeat else {
             return true;
         };
         self.forced.iter().all(|(group, kinds)| {
-            let room: u64 = left.iter().sum();
+            let may_end = self.groups[*group as usize].traits.may_end;
+            let room = left.iter().sum::<u64>().saturating_sub(u64::from(!may_end));
             let needed: u64 = kinds.iter().map(|&kind| left[kind]).sum();
             let run = if state.last == *group { state.run } else { 0 };
             let separators = (room + u64::from(run)) / (most + 1);
@@ -221,7 +247,7 @@ impl Rules {
                 },
             )
         });
-        end.is_some()
+        end.is_some_and(|end| end.may_end)
     }
 
     /// Picks a member of each move's group.
@@ -259,6 +285,9 @@ fn groups(policy: &Policy, slots: &Slots, patterns: &Patterns) -> Vec<Group> {
             may_lead: policy
                 .first_character
                 .is_none_or(|first| first.allows(character)),
+            may_end: policy
+                .last_character
+                .is_none_or(|last| last.allows(character)),
             weights,
         };
         groups.entry(traits).or_default().push(character);

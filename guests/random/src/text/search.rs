@@ -66,7 +66,7 @@ pub(super) fn can_start(rules: &Rules, bounds: &Bounds) -> bool {
     for kind in rules.kinds() {
         let left = without(&rules.counts, kind);
         rules.each_move(State::START, kind, |_, _, after| {
-            found = found || rules.runs_fit(after, &left) && bounds.allow(after, &left);
+            found = found || rules.may_finish(after, &left) && bounds.allow(after, &left);
         });
     }
     found
@@ -166,7 +166,7 @@ impl Search<'_> {
         if !self.dead_ends.is_empty() {
             self.spent += RECALL_COST;
         }
-        self.rules.runs_fit(state, left)
+        self.rules.may_finish(state, left)
             && self.bounds.allow(state, left)
             && !self.dead_ends.contains(&(state, *left))
     }

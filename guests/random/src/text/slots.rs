@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tfwasm_sdk::Stream;
 
-use super::{DEFAULT_SPECIAL, Policy};
+use super::policy::Policy;
 
 /// The kinds of slot: one for the minimum of each class, and last the pool.
 pub(super) const KINDS: usize = 5;
@@ -12,64 +12,6 @@ const POOL: usize = KINDS - 1;
 
 /// A number of slots of each kind.
 pub(super) type Counts = [u64; KINDS];
-
-/// A character class, as a policy configures it.
-pub(super) struct Class<'a> {
-    pub flag_name: &'static str,
-    pub minimum_name: &'static str,
-    pub enabled: bool,
-    pub minimum: usize,
-    /// Before exclusions.
-    pub characters: &'a str,
-}
-
-impl Policy {
-    pub(super) fn classes(&self) -> [Class<'_>; 4] {
-        let class = |flag_name, minimum_name, enabled, minimum, characters| Class {
-            flag_name,
-            minimum_name,
-            enabled,
-            minimum,
-            characters,
-        };
-        let upper = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
-        let lower = "abcdefghijklmnopqrstuvwxyz";
-        let numeric = "0123456789";
-        let special = self.overridden_special().unwrap_or(DEFAULT_SPECIAL);
-        [
-            class("upper", "min_upper", self.upper, self.min_upper, upper),
-            class("lower", "min_lower", self.lower, self.min_lower, lower),
-            class(
-                "numeric",
-                "min_numeric",
-                self.numeric,
-                self.min_numeric,
-                numeric,
-            ),
-            class(
-                "special",
-                "min_special",
-                self.special,
-                self.min_special,
-                special,
-            ),
-        ]
-    }
-
-    pub(super) fn overridden_special(&self) -> Option<&str> {
-        self.override_special
-            .as_deref()
-            .filter(|text| !text.is_empty())
-    }
-
-    /// Wide enough never to overflow.
-    pub(super) fn sum_of_minimums(&self) -> u128 {
-        self.classes()
-            .iter()
-            .map(|class| class.minimum as u128)
-            .sum()
-    }
-}
 
 pub(super) struct Slots {
     pub counts: Counts,

@@ -37,6 +37,30 @@ proptest! {
     #![proptest_config(seeded_cases(300))]
 
     #[test]
+    fn a_balanced_edit_makes_the_fewest_moves(edits in prop::collection::vec((keys(), buckets()), 1..5), seed: u64) {
+        let mut prior = Json::Null;
+        for (keys, buckets) in edits {
+            let mut state = json!({"keys": keys, "buckets": buckets, "balanced": true});
+            let mut request = host::request("random_assignment", &state, seed);
+            request.prior = host::nodes(&prior);
+            state["result"] = host::plan(request).ok()["result"].take();
+            let sizes = |state: &Json| Vec::from_iter(buckets.iter().map(|bucket| {
+                keys.iter().filter(|key| state["result"][*key] == *bucket).count()
+            }));
+            let (least, larger) = (keys.len() / buckets.len(), keys.len() % buckets.len());
+            prop_assert!(sizes(&state).iter().all(|size| (least..=least + 1).contains(size)));
+            prop_assert_eq!(sizes(&state).iter().sum::<usize>(), keys.len());
+
+            // Tries every choice of the buckets that hold one more.
+            let choices = (0..1_u32 << buckets.len()).filter(|set| set.count_ones() as usize == larger);
+            let can_stay = |set: u32| (0..).zip(sizes(&prior)).map(|(n, size)| size.min(least + (set >> n & 1) as usize)).sum::<usize>();
+            let stayed = keys.iter().filter(|key| state["result"][*key] == prior["result"][*key]);
+            prop_assert_eq!(Some(stayed.count()), choices.map(can_stay).max());
+            prior = state;
+        }
+    }
+
+    #[test]
     fn a_key_moves_only_into_a_new_bucket_or_out_of_a_removed_one(
         first in (keys(), buckets()),
         edits in prop::collection::vec((keys(), buckets()), 1..4),

@@ -1,5 +1,6 @@
 //! Calls the guest natively, through the requests of the contract.
 
+mod allocation;
 mod assignment;
 mod diagnostics;
 mod golden;

@@ -108,3 +108,38 @@ fn a_length_below_one_gives_two_words() {
         assert_eq!(pet(&json!({"length": length}), 1), pet(&json!({}), 1));
     }
 }
+
+#[test]
+fn forbidden_substrings_only_take_names_out_of_the_order() {
+    let name = |ordinal: usize, forbidden: Json| {
+        pet(
+            &json!({"prefix": "x", "ordinal": ordinal, "forbidden_substrings": forbidden}),
+            1,
+        )
+    };
+    let all = (0..200).map(|ordinal| name(ordinal, Json::Null));
+    let left = Vec::from_iter(all.filter(|name| !name.contains('e') && !name.contains("x-a")));
+    assert!((10..100).contains(&left.len()));
+    for (ordinal, expected) in left.iter().enumerate() {
+        assert_eq!(&name(ordinal, json!(["E", "X-a"])), expected);
+    }
+    assert!(
+        !pet(
+            &json!({"length": 12, "forbidden_substrings": ["Z", "ck"]}),
+            1
+        )
+        .contains("ck")
+    );
+
+    for length in [1, 3, 1000] {
+        let config =
+            json!({"length": length, "forbidden_substrings": ["a", "e", "i", "o", "u", "y"]});
+        create("random_pet", &config, 1).says("error at forbidden_substrings: No name was found");
+    }
+    let verdict = adopt(
+        "random_pet",
+        &json!({"id": "calm-swan"}),
+        &json!({"forbidden_substrings": ["M-S"]}),
+    );
+    assert_eq!(verdict, "it holds one of `forbidden_substrings`");
+}

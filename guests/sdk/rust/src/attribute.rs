@@ -60,6 +60,9 @@ impl Attribute {
         /// For a result: it is unknown until apply. If all results are, no plan computes anything.
         /// Otherwise make it an `Option`, and wait for [`Context::applying`](crate::Context::applying).
         costly,
+        /// For a result that was added with no new schema version: a state that lacks it goes to
+        /// [`Resource::upgrade`](crate::Resource::upgrade).
+        backfill,
     }
 
     settings! {

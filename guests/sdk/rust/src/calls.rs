@@ -35,7 +35,11 @@ impl Guest {
                 answer: Value::mapping(),
             };
             let resource = self.find(plan.kind, &request.type_name)?;
-            let (value, paths) = plan.run(resource, extras.get("compute").unwrap_or(request.known), context)?;
+            let (value, paths) = plan.run(
+                resource,
+                extras.get("compute").unwrap_or(request.known),
+                context,
+            )?;
             replace = paths.into_iter().map(write_path).collect();
             Ok(value)
         });
@@ -118,6 +122,8 @@ fn plant(seed: Option<Seed>, context: &mut Context) -> Result<()> {
         let bytes = seed.bytes.try_into();
         context.seed = Some(bytes.map_err(|_| Diagnostic::invalid("a seed of 32 bytes"))?);
         context.unix_ms = seed.unix_ms;
+        #[cfg(feature = "ambient")]
+        crate::ambient::plant(context.seed.unwrap_or_default());
     }
     Ok(())
 }

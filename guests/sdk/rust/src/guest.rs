@@ -17,7 +17,7 @@ pub struct Guest {
     data_sources: Types,
     ephemeral_resources: Types,
     /// A pointer, so that leaving it out also leaves out the WASI imports.
-    report_panics: Option<fn()>,
+    report_panics: Option<[fn(); 2]>,
 }
 
 impl Guest {
@@ -33,7 +33,7 @@ impl Guest {
             resources: &[],
             data_sources: &[],
             ephemeral_resources: &[],
-            report_panics: Some(panic::report_to_stderr),
+            report_panics: Some([panic::report_to_stderr, panic::flush]),
         }
     }
 
@@ -80,7 +80,7 @@ impl Guest {
     }
 
     /// A panic traps without first writing its message to stderr, which the host logs at debug
-    /// level. The guest then imports no function at all.
+    /// level. Nothing else that it prints gets there either, and the guest imports no function at all.
     pub const fn silent_panics(mut self) -> Self {
         self.report_panics = None;
         self
@@ -93,11 +93,12 @@ impl Guest {
         document
     }
 
-    pub(crate) fn enter(&self) -> &Self {
-        if let Some(report_panics) = self.report_panics {
-            report_panics();
-        }
-        self
+    pub(crate) fn enter<T>(&self, call: impl FnOnce(&Self) -> T) -> T {
+        let [before, after] = self.report_panics.unwrap_or([|| (); 2]);
+        before();
+        let answer = call(self);
+        after();
+        answer
     }
 
     pub(crate) fn types(&self, kind: Kind) -> Types {

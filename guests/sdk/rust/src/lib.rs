@@ -35,6 +35,14 @@
 //! Every call runs in a fresh instance, so a [`Guest`] is constant data, and schemas are built only
 //! when the host asks for them.
 
+#![cfg_attr(
+    feature = "ambient",
+    feature(internal_output_capture),
+    allow(internal_features)
+)]
+
+#[cfg(feature = "ambient")]
+mod ambient;
 mod attribute;
 mod calls;
 mod context;

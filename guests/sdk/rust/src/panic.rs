@@ -37,17 +37,30 @@ wit_bindgen::generate!({
 
 #[cfg(target_arch = "wasm32")]
 pub(crate) fn report_to_stderr() {
+    #[cfg(feature = "ambient")]
+    crate::ambient::capture_output();
+    std::panic::set_hook(Box::new(|panic| {
+        flush();
+        write_to_stderr(format!("{panic}\n").as_bytes());
+    }));
+}
+
+#[cfg(target_arch = "wasm32")]
+pub(crate) fn write_to_stderr(bytes: &[u8]) {
     /// The most that WASI takes in one blocking write.
     const CHUNK: usize = 4096;
 
-    std::panic::set_hook(Box::new(|panic| {
-        let stderr = wasi::cli::stderr::get_stderr();
-        for chunk in format!("{panic}\n").as_bytes().chunks(CHUNK) {
-            // The trap that follows is the report of last resort.
-            let _ = stderr.blocking_write_and_flush(chunk);
-        }
-    }));
+    for chunk in bytes.chunks(CHUNK) {
+        // There is nowhere else to report to.
+        let _ = wasi::cli::stderr::get_stderr().blocking_write_and_flush(chunk);
+    }
 }
 
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn report_to_stderr() {}
+
+/// Passes on what the guest has printed.
+pub(crate) fn flush() {
+    #[cfg(feature = "ambient")]
+    crate::ambient::flush_output();
+}

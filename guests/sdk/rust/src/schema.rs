@@ -24,7 +24,10 @@ pub(crate) fn document(guest: &Guest) -> Value {
     let settings = (guest.settings)().0.into_iter();
     let settings = settings.map(|(name, Attribute(it))| (name.to_owned(), attribute(*it)));
     document.set("settings", Value::Mapping(settings.collect()));
-    let limits = guest.limits.iter().map(|&(name, amount)| (name.to_owned(), amount.into()));
+    let limits = guest
+        .limits
+        .iter()
+        .map(|&(name, amount)| (name.to_owned(), amount.into()));
     document.set("limits", Value::Mapping(limits.collect()));
     set_text(&mut document, "description", guest.description);
     for (key, kind) in [
@@ -186,4 +189,3 @@ fn set_flag(schema: &mut Value, key: &str, flag: bool) {
         schema.set(key, true);
     }
 }
-

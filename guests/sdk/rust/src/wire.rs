@@ -21,45 +21,45 @@ pub struct Exports<G>(PhantomData<G>);
 
 impl<G: Exported> schema::Guest for Exports<G> {
     fn describe() -> String {
-        G::guest().enter().describe()
+        G::guest().enter(crate::Guest::describe)
     }
 }
 
 impl<G: Exported> resources::Guest for Exports<G> {
     fn validate(request: resources::ValidateRequest) -> Answer {
-        G::guest().enter().validate(request)
+        G::guest().enter(|guest| guest.validate(request))
     }
 
     fn plan(request: resources::PlanRequest) -> Answer {
-        G::guest().enter().plan(request)
+        G::guest().enter(|guest| guest.plan(request))
     }
 }
 
 impl<G: Exported> importing::Guest for Exports<G> {
     fn import_state(request: importing::ImportRequest) -> Answer {
-        G::guest().enter().import(request)
+        G::guest().enter(|guest| guest.import(request))
     }
 
     fn adopt(request: importing::AdoptRequest) -> importing::Verdict {
-        G::guest().enter().adopt(request)
+        G::guest().enter(|guest| guest.adopt(request))
     }
 }
 
 impl<G: Exported> upgrading::Guest for Exports<G> {
     fn upgrade(request: upgrading::UpgradeRequest) -> Answer {
-        G::guest().enter().upgrade(request)
+        G::guest().enter(|guest| guest.upgrade(request))
     }
 }
 
 impl<G: Exported> spelling::Guest for Exports<G> {
     fn normalize(request: spelling::NormalizeRequest) -> Answer {
-        G::guest().enter().normalize(request)
+        G::guest().enter(|guest| guest.normalize(request))
     }
 }
 
 impl<G: Exported> functions::Guest for Exports<G> {
     fn call(request: functions::CallRequest) -> Answer {
-        G::guest().enter().call(request)
+        G::guest().enter(|guest| guest.call(request))
     }
 }
 

@@ -167,16 +167,16 @@ fn a_stream_continues_and_starts_from_zeros_without_a_seed() {
 }
 
 #[test]
-fn the_function_runs_only_when_it_has_something_to_compute() {
-    for (known, open, exists, path, runs, replaces) in [
+fn the_function_runs_only_when_the_host_says_and_something_is_open() {
+    for (compute, open, exists, path, runs, replaces) in [
         (true, true, false, None, true, false),
         (false, true, false, None, false, false),
         (true, false, true, None, false, false),
-        (true, true, true, Some("type"), false, true),
+        (false, true, true, Some("type"), false, true),
         (true, true, true, Some("named"), true, false),
     ] {
         let mut request = create();
-        request.known = known;
+        request.extras = Value::mapping().with("compute", compute).into();
         request.prior = Value::from(exists.then(|| firewall(1))).into();
         request.replace = Vec::from_iter(path.map(|it| vec![Step::Name(it.to_owned())]));
         if !open {

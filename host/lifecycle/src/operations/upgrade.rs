@@ -18,7 +18,7 @@ pub struct MoveRequest<'a> {
 }
 
 impl Handle<'_> {
-    /// Reads a state from its JSON. The guest is called only for an older schema version.
+    /// Reads a state from its JSON. The guest is called only for an older schema version or a backfill.
     pub fn upgrade(&self, version: i64, json: &[u8]) -> Reply<Value> {
         self.run(|op| read_state(op, &self.schema().name, version, json))
     }
@@ -48,7 +48,10 @@ fn read_state(op: &mut Operation<'_>, source: &str, version: i64, json: &[u8]) -
     };
     if source == schema.name && version == schema.version {
         let state = stored(op, json::decode(json, &schema.ty))?;
-        return Ok(as_stored(&schema.block, &state));
+        let mut attributes = schema.block.attributes.iter();
+        if !attributes.any(|(name, a)| a.backfill && state.get(name).is_null()) {
+            return Ok(as_stored(&schema.block, &state));
+        }
     }
     let state = &stored(op, json::decode_untyped(json))?;
     let seed = &op.fresh_seed()?;

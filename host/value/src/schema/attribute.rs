@@ -57,6 +57,8 @@ pub struct Attribute {
     pub follows: bool,
     pub seedless: bool,
     pub costly: bool,
+    /// A state in which this result is null is upgraded, whatever its version.
+    pub backfill: bool,
     /// This result is the moment at which the resource expires, and that is what then happens.
     pub expires: Option<OnChange>,
     /// This result is a map with the keys of that argument, and is kept element by element.
@@ -216,6 +218,7 @@ impl Attribute {
             follows: false,
             seedless: false,
             costly: false,
+            backfill: false,
             expires: None,
             keyed_by: None,
         }
@@ -272,6 +275,7 @@ impl Attribute {
             follows: object.or_default("follows")?,
             seedless: object.or_default("seedless")?,
             costly: object.or_default("costly")?,
+            backfill: object.or_default("backfill")?,
             expires: object.optional("expires")?,
             keyed_by: object.optional("keyed_by")?,
             replaces,
@@ -335,8 +339,8 @@ impl Attribute {
                 "`keyed_by` is for a result whose `type` is a map",
             ),
             (
-                self.is_result() || !(self.follows || self.seedless || self.costly),
-                "`follows`, `seedless` and `costly` are for computed attributes with no default",
+                self.is_result() || !(self.follows || self.seedless || self.costly || self.backfill),
+                "`backfill`, `follows`, `seedless` and `costly` are for computed attributes with no default",
             ),
         ];
         rules

@@ -196,3 +196,37 @@ fn a_rule_that_cannot_bite_changes_no_result() {
         }
     }
 }
+
+#[test]
+fn a_rule_on_the_last_character_keeps_the_odds_of_the_rest() {
+    let policy = policy!(
+        over("a!0", 4),
+        min_numeric = 1usize,
+        exclude_characters = all_but("a!0"),
+        max_repeat = 2,
+        last_character = First::Alphanumeric
+    );
+    let valid = enumerate(&policy);
+    for stage in [Stage::All, Stage::Rejection, Stage::Counting] {
+        let texts = sample(&policy, stage, 10_000);
+        let seen = |valid| texts.iter().filter(|text| *text == valid).count() as u64;
+        let observed: Vec<u64> = valid.keys().map(seen).collect();
+        assert_eq!(observed.iter().sum::<u64>(), 10_000, "{stage:?}");
+        assert!(
+            fits(&observed, &Vec::from_iter(valid.values().copied())),
+            "{stage:?}"
+        );
+    }
+}
+
+#[test]
+fn the_longest_string_can_keep_its_only_letter_for_the_end() {
+    let policy = policy!(
+        over("!?", 100_000),
+        min_lower = 1usize,
+        min_numeric = 50usize,
+        max_repeat = 3,
+        last_character = First::Letter
+    );
+    assert!(obeys(&policy, &sample(&policy, Stage::All, 1)[0]));
+}

@@ -75,15 +75,17 @@ fn slots(policy: &Policy) -> Vec<(Vec<char>, usize)> {
 fn obeys_order(policy: &Policy, text: &str) -> bool {
     let characters: Vec<char> = text.chars().collect();
     let lower = text.to_lowercase();
-    let starts_well = match (policy.first_character, characters[0]) {
+    let suits = |rule, character| match (rule, character) {
         (None, _) => true,
         (Some(first), 'a'..='z') => first != First::Upper,
         (Some(first), 'A'..='Z') => first != First::Lower,
         (Some(first), '0'..='9') => first == First::Alphanumeric,
         _ => false,
     };
+    let is_whole = characters.len() == policy.length;
     let longest_run = characters.chunk_by(|a, b| a == b).map(<[char]>::len).max();
-    starts_well
+    suits(policy.first_character, characters[0])
+        && (!is_whole || suits(policy.last_character, characters[policy.length - 1]))
         && (policy.max_repeat.is_none() || longest_run <= policy.max_repeat)
         && !policy
             .forbidden_substrings

@@ -30,10 +30,10 @@ prop_compose! {
         rest in 0..4usize,
         special in text_of("!!!ab0A", 1..3),
         excluded in text_of("abA0bbb", 0..2),
-        first in select(vec![
+        ends in vec(select(vec![
             None, None, None,
             Some(First::Letter), Some(First::Lower), Some(First::Upper), Some(First::Alphanumeric),
-        ]),
+        ]), 2),
         max_repeat in select(vec![None, Some(1), Some(1), Some(2), Some(3)]),
         forbidden in vec(prop_oneof![8 => text_of("aAbB0!", 2..4), 1 => text_of("aB0!z", 1..2)], 0..6),
     ) -> Policy {
@@ -49,7 +49,8 @@ prop_compose! {
             min_special: minimums[3],
             override_special: Some(special),
             exclude_characters: all_but("abA0!") + &excluded,
-            first_character: first,
+            first_character: ends[0],
+            last_character: ends[1],
             max_repeat,
             forbidden_substrings: forbidden,
         }
@@ -90,6 +91,7 @@ proptest! {
             let named = |name: &str| conflict.detail.contains(name);
             let core = Policy {
                 first_character: policy.first_character.filter(|_| named("first_character")),
+                last_character: policy.last_character.filter(|_| named("last_character")),
                 max_repeat: policy.max_repeat.filter(|_| named("max_repeat")),
                 forbidden_substrings: (policy.forbidden_substrings.iter())
                     .filter(|_| named("forbidden_substrings"))

@@ -1,0 +1,110 @@
+//! `random_allocation`. The guest's own tests have the properties over many edits.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+
+use crate::catalog::block;
+use crate::support::{Action, Cli, each_cli};
+
+each_cli!(
+    an_edit_is_in_the_plan_and_moves_only_what_it_must,
+    an_import_keeps_todays_numbers,
+    a_full_range_and_a_vast_one_fit_the_limits,
+);
+
+const ADDRESS: &str = "random_allocation.a";
+
+fn config(keys: &[&str], range: &str) -> String {
+    block(
+        "resource",
+        "random_allocation",
+        "a",
+        &format!("keys = {keys:?}\n{}", range.replace(", ", "\n")),
+    )
+}
+
+fn numbers(attributes: &Value) -> BTreeMap<String, i64> {
+    serde_json::from_value(attributes["result"].clone()).expect("a known map of numbers")
+}
+
+fn an_edit_is_in_the_plan_and_moves_only_what_it_must(cli: &Cli) {
+    let workspace = cli.workspace(&config(&["a", "b", "c"], "min = 1, max = 4"));
+    let first = numbers(workspace.apply().get(ADDRESS));
+    let user = r#"resource "terraform_data" "user" { for_each = toset([for n in values(random_allocation.a.result) : tostring(n)]) }"#;
+    let edit = |keys: &[&str], range: &str, warning: Option<&str>| {
+        workspace.config(&(config(keys, range) + user));
+        let plan = workspace.plan();
+        assert_eq!(plan.change(ADDRESS).action, Action::Update);
+        match warning {
+            Some(warning) => plan.run.assert_warning(ADDRESS, &[warning]),
+            None => assert!(plan.run.warnings().is_empty(), "{}", plan.run),
+        }
+        let planned = numbers(&plan.change(ADDRESS).after);
+        assert_eq!(numbers(workspace.apply_plan(&plan).get(ADDRESS)), planned);
+        assert_eq!((planned["a"], planned.len()), (first["a"], keys.len()));
+        planned
+    };
+
+    let second = edit(&["a", "b", "d"], "min = 1, max = 4", None);
+    assert_eq!(second["d"], 10 - first.values().sum::<i64>());
+    let full = edit(
+        &["a", "b", "e", "f"],
+        "min = 1, max = 4",
+        Some("1 key must take a number that this edit frees"),
+    );
+    assert_eq!(edit(&["a", "b", "e", "f"], "min = 1, max = 99", None), full);
+    let range = format!("min = 1, max = 99, reserved = [{}]", full["b"]);
+    let moved = edit(&["a", "b", "e", "f"], &range, Some("1 key must move"));
+    assert!(
+        moved
+            .iter()
+            .all(|(key, number)| (key == "b") != (full[key] == *number))
+    );
+    workspace.assert_settled();
+
+    workspace.config(&config(&["a", "b", "c"], "min = 1, max = 2"));
+    workspace
+        .try_plan(&[])
+        .failed()
+        .assert_error(ADDRESS, &["3 keys", "2 numbers"]);
+}
+
+fn an_import_keeps_todays_numbers(cli: &Cli) {
+    let import = r#"import {
+        to = random_allocation.a
+        id = jsonencode({ a = 110, b = 120 })
+    }"#;
+    let workspace =
+        cli.workspace(&(config(&["a", "b", "c"], "min = 100, max = 999, seed = \"s\"") + import));
+    let state = workspace.apply();
+    let result = &state.get(ADDRESS)["result"];
+    assert_eq!((&result["a"], &result["b"]), (&json!(110), &json!(120)));
+    assert!(result["c"].is_i64());
+    workspace.assert_settled();
+}
+
+fn a_full_range_and_a_vast_one_fit_the_limits(cli: &Cli) {
+    let workspace = cli.workspace(
+        r#"
+        resource "random_allocation" "full" {
+          keys = flatten([for a in range(100) : [for b in range(100) : "${a}/${b}"]])
+          min  = 1
+          max  = 10000
+        }
+        resource "random_allocation" "vast" {
+          keys = [for n in range(10) : "k${n}"]
+          min  = 1
+          max  = 9007199254740992
+        }"#,
+    );
+    let state = workspace.apply();
+    let distinct = |name| BTreeSet::from_iter(numbers(state.get(name)).into_values());
+    assert_eq!(distinct("random_allocation.full"), (1..=10_000).collect());
+    assert_eq!(
+        distinct("random_allocation.vast")
+            .range(1 << 32..=1 << 53)
+            .count(),
+        10
+    );
+}
