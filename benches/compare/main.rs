@@ -1,9 +1,11 @@
 //! Runs tfwasm and hashicorp/random 3.9.0 in turn under real Terraform, and prints medians and
-//! ratios. Arguments choose sections: `start`, `one`, `many`, `empty`, `apply`, `scale`, `python`.
+//! ratios. Arguments choose sections: `start`, `one`, `many`, `empty`, `apply`, `scale`, `python`,
+//! and `loop`, which is an author's.
 
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
+mod author;
 mod contender;
 mod probe;
 mod table;
@@ -37,7 +39,7 @@ fn main() {
         .skip(1)
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let sections: [(&str, Section); 7] = [
+    let sections: [(&str, Section); 8] = [
         ("start", start),
         ("one", one),
         ("many", many),
@@ -45,6 +47,7 @@ fn main() {
         ("apply", apply),
         ("scale", scale),
         ("python", python),
+        ("loop", author::edit_loop),
     ];
     if let Some(unknown) = chosen
         .iter()

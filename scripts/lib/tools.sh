@@ -183,35 +183,50 @@ has_gpg() { at_least 2.2 gpg --version; }
 
 has_oras() { at_least 1.2 oras version; }
 
-has_oci_registry() { at_least 2.8 docker-registry --version; }
-
-# conda-forge has none. This unpacks Debian's, which needs no root and starts no service.
-need_oci_registry() {
-  local folder=$tools/docker-registry
-  has_oci_registry && return
-  export PATH=$PATH:$folder/usr/bin
-  has_oci_registry && return
-  command -v apt-get >/dev/null ||
-    fail "Put the registry of https://github.com/distribution/distribution on PATH as docker-registry."
-  say "Getting docker-registry into .tools/docker-registry"
+# need_debian PROGRAM PACKAGE...: for what conda-forge lacks. Unless the program is on PATH, unpacks
+# Debian's packages into .tools/, which needs no root and starts no service.
+need_debian() {
+  local program=$1 folder=$tools/$1
+  shift
+  command -v "$program" >/dev/null && return
+  export PATH=$PATH:$folder/bin
+  [[ -x $folder/bin/$program ]] && return
+  command -v apt-get >/dev/null || fail "Put $program on PATH. Debian has it in the package $1."
+  say "Getting $* into .tools/$program"
   local apt=(apt-get -qq -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder/lists" -o "APT::Sandbox::User=$(id -un)")
   rm -rf "$folder"
-  mkdir -p "$folder/lists/partial"
-  (cd "$folder/lists" && "${apt[@]}" update && "${apt[@]}" download docker-registry && dpkg-deb -x ./*.deb ..) >&2 ||
-    fail "could not get the package docker-registry. Install it with apt-get."
+  mkdir -p "$folder/lists/partial" "$folder/bin"
+  (cd "$folder/lists" && "${apt[@]}" update && "${apt[@]}" download "$@" &&
+    find . -name '*.deb' -exec dpkg-deb -x {} .. \;) >&2 || fail "could not get the package $1. Install it with apt-get."
   rm -rf "$folder/lists"
+  printf '#!/bin/bash\nLD_LIBRARY_PATH=%q exec %q "$@"\n' "$folder/usr/lib/$(uname -m)-linux-gnu" \
+    "$folder/usr/bin/$program" >"$folder/bin/$program"
+  chmod +x "$folder/bin/$program"
 }
 
 # What the tests of `tfwasm publish` sign with, and push to.
 need_publishing_tools() {
   need has_gpg gnupg "Install GnuPG 2.2 or later." gnupg=2.5.18
   need has_oras oras-1.2.3 "Install oras 1.2 or later (https://oras.land)." oras=1.2.3
-  need_oci_registry
+  need_debian docker-registry docker-registry
+}
+
+has_postgresql() { at_least 14 initdb --version && at_least 14 postgres --version && at_least 14 psql --version; }
+
+has_openssl() { openssl passwd -6 test >/dev/null 2>&1; }
+
+# The programs that judge our password hashes and certificates.
+need_verifiers() {
+  need has_postgresql postgresql-18.6 "Install PostgreSQL 14 or later, with initdb on PATH." postgresql=18.6
+  need has_openssl openssl "Install OpenSSL 3." openssl=3
+  need_debian argon2 argon2
+  need_debian htpasswd apache2-utils libapr1 libaprutil1 libexpat1
 }
 
 need_test_tools() {
   need_cross_tools
   need_publishing_tools
+  need_verifiers
   need_terraform 1.15
   need_tofu
   need_references
@@ -219,6 +234,8 @@ need_test_tools() {
 }
 
 has_cargo_deny() { at_least 0.19 cargo-deny --version; }
+
+has_cargo_machete() { at_least 0.9 cargo-machete --version; }
 
 has_shellcheck() { at_least 0.9 shellcheck --version; }
 
@@ -232,6 +249,7 @@ need_lint_tools() {
   need_terraform 1.15
   need_guest_languages
   need has_cargo_deny cargo-deny-0.19.0 "Run: cargo install --locked cargo-deny" cargo-deny=0.19.0
+  need has_cargo_machete cargo-machete-0.9.1 "Run: cargo install --locked cargo-machete" cargo-machete=0.9.1
   need has_shellcheck shellcheck-0.11.0 "Install ShellCheck 0.9 or later." shellcheck=0.11.0
   need has_actionlint actionlint-1.7.12 "Install actionlint 1.7 or later." actionlint=1.7.12
   need has_clang_tools clang-tools "Install clang-format and clang-tidy 20 or later." clang-tools=20.1.8

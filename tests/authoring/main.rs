@@ -8,6 +8,7 @@ mod support;
 mod builds;
 mod conformance;
 mod examples;
+mod ordinary;
 mod project;
 mod templates;
 

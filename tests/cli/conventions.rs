@@ -7,9 +7,11 @@ use crate::fixtures::{Folder, assert_contains, assert_refused};
 use crate::support::{Run, repository};
 
 /// `test` has its own page and its own tests.
-const COMMANDS: [&str; 8] = [
+const COMMANDS: [&str; 10] = [
     "new",
     "build",
+    "run",
+    "prune",
     "inspect",
     "docs",
     "install",

@@ -91,6 +91,7 @@ impl Folder {
         command.args(args).current_dir(&self.0);
         let own = Some(self.path("runtimes")).filter(|own| own.exists());
         command.env_clear().env("HOME", self.0.path());
+        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
         command.env("TFWASM_RUNTIMES", own.as_deref().unwrap_or(runtimes()));
         command
     }

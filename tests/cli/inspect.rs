@@ -24,6 +24,7 @@ fn the_overview_has_the_types_functions_imports_contract_and_hash() {
         r#"Name:      demo
 Version:   1.2.0
 Contract:  1.0.0
+Revision:  1
 SHA-256:   {hash}
 
 Resources:
@@ -37,6 +38,10 @@ Ephemeral resources: none
 
 Functions:
   join(parts list(string), options ...object({{"a\u001b[2J" = any}})) string
+
+Provider settings: none
+
+Requested limits: none
 
 Imports:
   tfwasm:guest/types@1.0.0

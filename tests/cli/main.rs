@@ -4,6 +4,7 @@
 mod support;
 
 mod bad_files;
+mod cache;
 mod conventions;
 mod default_folder;
 mod docs;
@@ -12,8 +13,11 @@ mod inspect;
 mod install;
 mod package;
 mod projects;
+mod prune;
 mod publish;
+mod requests;
 mod routes;
+mod run;
 mod runtimes;
 mod servers;
 mod stand_in;

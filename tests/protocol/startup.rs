@@ -99,3 +99,29 @@ fn loopback_tcp_serves_a_real_cli(cli: &Cli) {
     assert!(log.contains(" at tcp|127.0.0.1:") && !log.contains(" at unix|"));
     workspace.assert_settled();
 }
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn with_no_file_descriptors_it_pauses_between_tries_and_then_serves_again() {
+    use std::io::{BufRead, BufReader};
+    use std::os::unix::net::UnixStream;
+    use std::process::Stdio;
+
+    use rustix::process::{Pid, Resource, Rlimit, prlimit};
+
+    let mut plugin = Plugin::start(command().env("TF_LOG", "warn").stderr(Stdio::piped()));
+    let few = Rlimit {
+        current: Some(32),
+        maximum: Some(32),
+    };
+    prlimit(Some(Pid::from_child(&plugin.child)), Resource::Nofile, few).unwrap();
+    let started = std::time::Instant::now();
+    let idle = Vec::from_iter((0..64).map(|_| UnixStream::connect(&plugin.handshake[3]).unwrap()));
+    let log = BufReader::new(plugin.child.stderr.as_mut().unwrap()).lines();
+    let mut tries = log.filter(|line| line.as_ref().unwrap().contains("cannot accept"));
+    assert!(tries.nth(5).is_some());
+    // A lower bound, which no slow machine breaks.
+    assert!(started.elapsed().as_millis() >= 500);
+    drop(idle);
+    assert!(is_served(&plugin, None).await);
+}

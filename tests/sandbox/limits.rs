@@ -56,10 +56,32 @@ fn each_default_limit_stops_the_guest_that_breaks_it() {
         ("output", "limit on output, which is 1 MiB"),
         ("value", "limit on the size of a value, which is 64 MiB"),
         ("aliases", "limit on the size of a value, which is 64 MiB"),
+        ("decimals", "limit on the size of a value, which is 64 MiB"),
         ("depth", "limit on the depth of a value, which is 32"),
     ] {
         assert_pair(name, problem);
     }
+}
+
+#[test]
+fn a_call_that_is_slow_for_its_fuel_runs_out_of_time() {
+    let (settings, config) = (
+        ["fuel=1_000_000_000_000", "time=1s"],
+        json!({ "label": SECRET }),
+    );
+    ok(Host::shared("good", &settings)
+        .resource("good_time")
+        .create(&config));
+    let reply = Host::shared("bad", &settings)
+        .resource("bad_time")
+        .create(&config);
+    let error = blamed(
+        reply,
+        Cause::Fault,
+        "bad_time",
+        "processor time, which is 1.",
+    );
+    assert!(error.detail.contains("`--limit time=N`"), "{error}");
 }
 
 #[test]
@@ -134,9 +156,10 @@ fn a_setting_that_is_not_valid_says_what_would_be() {
         ("memory=-1", "is not NAME=AMOUNT"),
         ("fuel=99999999999999GiB", "is not NAME=AMOUNT"),
         (
-            "time=5",
-            "the limits are fuel, memory, table, stack, host_work, output, value, depth",
+            "speed=5",
+            "the limits are fuel, memory, table, stack, host_work, output, value, depth, time",
         ),
+        ("time=1GiB", "is not NAME=AMOUNT"),
         ("memory=5GiB", "from 64 KiB to 4 GiB"),
         ("table=0", "from 1 to 10000000"),
         ("stack=1", "from 16 KiB to 256 MiB"),

@@ -109,6 +109,54 @@ fn limits_hold_while_a_guest_starts() {
     }
 }
 
+/// Each level instantiates the one before it twice.
+fn doubling(levels: u32) -> String {
+    let level = |n| {
+        format!(
+            "(component $c{n} (alias outer 1 $c{} (component $p)) (instance (instantiate $p)) (instance (instantiate $p)))",
+            n - 1
+        )
+    };
+    let chain: String = (1..=levels).map(level).collect();
+    format!("(component $c0) {chain} (instance (instantiate $c{levels}))")
+}
+
+#[test]
+fn what_would_be_costly_to_compile_is_refused_before_that() {
+    let module = |items: String| format!("(core module {items})");
+    let function = |body: String| module(format!("(func {body})"));
+    let nested = |n| "(component ".repeat(n) + &")".repeat(n);
+    let wide = |n| module(format!("(type (func (param {})))", "i32 ".repeat(n)));
+    let tangle = |n| {
+        function(format!(
+            "(local {}) {}",
+            "i32 ".repeat(n),
+            "(block)".repeat(n)
+        ))
+    };
+    let long = |n| function("nop ".repeat(n));
+    let many = |n| module("(func)".repeat(n));
+    let types = |n| module("(type (func))".repeat(n));
+    let modules = |n| "(core module)".repeat(n);
+    for (within, beyond, message) in [
+        (doubling(6), doubling(40), "instantiations of components"),
+        (nested(7), nested(8), "8 levels of nested components"),
+        (modules(990), modules(1000), "1000 modules and components"),
+        (wide(200), wide(201), "200 parameters and results"),
+        (types(19_000), types(20_000), "20000 function types"),
+        (many(2000), many(200_000), "200000 functions"),
+        (tangle(2000), tangle(8000), "locals times blocks"),
+        (long(900_000), long(1_000_001), "operands in one function"),
+        (long(1), long(2 << 20), "bytes in one function"),
+    ] {
+        assert!(
+            load(&component(&within, SCHEMA)).is_ok(),
+            "within {message}"
+        );
+        assert_refused(&component(&beyond, SCHEMA), message);
+    }
+}
+
 #[test]
 fn a_schema_is_checked_against_itself_and_the_exports() {
     let table = fs::read_to_string(repository().join("tests/guests/table.wat")).unwrap();

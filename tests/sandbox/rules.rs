@@ -86,6 +86,13 @@ fn a_plan_that_breaks_a_rule_names_the_path_and_the_rule() {
             &none,
             "`extra` holds a number of more than 156 significant digits",
         ),
+        ("alike", &none, "`extra` holds a set with so many numbers"),
+        ("expiry", &none, "`until` must be a time in RFC 3339"),
+        (
+            "keyed",
+            &json!({ "sizes": { "a": 1 } }),
+            "`tokens` must have",
+        ),
     ] {
         let mut config = arguments.clone();
         config["label"] = SECRET.into();
@@ -117,6 +124,20 @@ fn apply_must_finish_the_plan_and_keep_to_it() {
             resource.create(&json!({ "label": SECRET }))
         });
     }
+}
+
+#[test]
+fn a_kept_element_is_known_beside_an_unknown_one_and_may_not_move() {
+    let sizes = |b: serde_json::Value| json!({ "label": SECRET, "sizes": { "a": 1, "b": b } });
+    assert_pair("kept", "`tokens", |resource| {
+        let prior = ok(resource.create(&json!({ "label": SECRET, "sizes": { "a": 1 } })));
+        if let Some(planned) = resource.plan(&prior, &sizes(UNKNOWN.into())).value {
+            let tokens = planned.state.get("tokens");
+            assert_eq!(tokens.get("a"), prior.state.get("tokens").get("a"));
+            assert_eq!(tokens.get("b"), &Value::Unknown);
+        }
+        resource.change(&prior, &sizes(UNKNOWN.into()), &sizes(2.into()))
+    });
 }
 
 #[test]

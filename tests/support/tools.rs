@@ -115,6 +115,7 @@ pub fn repository() -> &'static Path {
 pub fn tfwasm() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tfwasm"));
     command.env("TFWASM_RUNTIMES", runtimes());
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 

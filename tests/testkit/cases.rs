@@ -15,7 +15,7 @@ pub fn play(text: &str) -> Report {
             "seed": {"type": "string", "optional": true},
             "size": {"type": "number", "default": 8, "min": 1},
             "zones": {"type": ["set", "string"], "optional": true, "on_change": "update"},
-            "result": {"type": "string", "computed": true},
+            "result": {"type": "string", "computed": true, "sensitive": true},
         },
         "blocks": {"rule": {"nesting": "list", "max_items": 1, "attributes": {"port": {"type": "number", "default": 80}}}},
     });
@@ -205,6 +205,28 @@ fn expectations_that_do_not_hold_fail_with_their_place() {
         assert_says(
             &failure(&play(&case(head, &[step]))),
             &[message, "In step 1 (cases.hcl:3)"],
+        );
+    }
+}
+
+#[test]
+fn unknowns_and_patterns_can_hold_and_can_fail() {
+    let late = r#"config = { size = 2, zones = ["a"] }; unknown = ["size"]"#;
+    play(&case(
+        THING,
+        &[&format!(
+            r#"{late}; known = ["zones"]; match = {{ result = "^[0-9a-f]+$" }}"#
+        )],
+    ))
+    .assert_passed();
+    for (more, message) in [
+        (r#"known = ["result"]"#, "`result`"),
+        (r#"match = { result = "^z" }"#, "^z"),
+        (r#"settings = { region = "a" }"#, "region"),
+    ] {
+        assert_says(
+            &failure(&play(&case(THING, &[&format!("{late}; {more}")]))),
+            &[message],
         );
     }
 }

@@ -38,6 +38,34 @@ fn test(dir: &TempDir, arguments: &str) -> Command {
 }
 
 #[test]
+fn a_filter_picks_by_name_and_the_replay_hint_repeats_every_option() {
+    let dir = folder("a-b");
+    fs::copy(test_guest("bad"), dir.path().join("bad.wasm")).unwrap();
+    fs::remove_file(dir.path().join("cases.hcl")).unwrap();
+    let run = Run::of(&mut test(
+        &dir,
+        "bad.wasm --filter bad_fuel --runs 3 --limit fuel=9000000",
+    ))
+    .failed();
+    assert_eq!(
+        run.stdout.lines().last(),
+        Some("0 passed, 1 failed"),
+        "{run}"
+    );
+    assert_says(
+        &run.stdout,
+        &[
+            "--filter bad_fuel",
+            "--runs 3",
+            "--limit fuel=9000000",
+            "--seed ",
+        ],
+    );
+    let none = Run::of(&mut test(&dir, "bad.wasm --filter absent")).failed();
+    assert_says(&none.text(), &["absent"]);
+}
+
+#[test]
 fn cases_beside_the_guest_are_played_and_the_last_line_counts_them() {
     for (expect, code, last) in [
         ("a-b", 0, "1 passed, 0 failed"),

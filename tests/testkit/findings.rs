@@ -66,6 +66,33 @@ fn each_kind_of_fault_is_found_and_named() {
 }
 
 #[test]
+fn a_crash_on_one_awkward_element_is_found_behind_other_checks_under_any_seed() {
+    let schema = json!({"attributes": {
+        "range": {"type": "string", "required": true, "examples": ["10.0.0.0/16"]},
+        "zone": {"type": "string", "required": true, "examples": ["north"]},
+        "sizes": {"type": ["map", "number"], "required": true, "examples": [{"a": 24}]},
+    }});
+    for seed in 0..10 {
+        let suite = thing(schema.clone(), |plan| {
+            let given = |name| plan.config.get(name).as_str();
+            let mut sizes = plan.config.get("sizes").as_map().into_iter().flatten();
+            match (given("range"), given("zone")) {
+                _ if !plan.config.is_known() => drawn(plan),
+                (Some("10.0.0.0/16"), Some("north")) if sizes.any(|(_, size)| size.is_null()) => {
+                    crash()
+                }
+                (Some("10.0.0.0/16"), Some("north")) => drawn(plan),
+                _ => refuse("Invalid range or zone", ""),
+            }
+        });
+        assert_says(
+            &failure(&suite.seed(seed).runs(1).run()),
+            &["The guest failed", "null"],
+        );
+    }
+}
+
+#[test]
 fn a_sound_guest_raises_no_alarm_under_any_seed() {
     let sound: [Behaviour; 5] = [
         drawn,

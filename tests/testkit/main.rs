@@ -10,4 +10,6 @@ mod format;
 mod guests;
 mod native;
 mod player;
+mod semantic_equality;
 mod shrinking;
+mod stated_limits;

@@ -18,11 +18,7 @@ impl<F: Fn(&Request) -> Reply + Send + Sync> Guest for Native<F> {
     }
 
     fn ask(&self, request: &Request) -> Reply {
-        let mut answer = self.1(request)?;
-        if let Request::Plan(plan) = request {
-            answer.replace = plan.replace.to_vec();
-        }
-        Ok(answer)
+        self.1(request)
     }
 
     fn adopt(&self, _: &Adopt) -> Result<Verdict, Fault> {
@@ -33,7 +29,21 @@ impl<F: Fn(&Request) -> Reply + Send + Sync> Guest for Native<F> {
 }
 
 /// The guest `demo`. The document needs no name or version.
-pub fn guest(mut document: Json, ask: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Suite {
+pub fn guest(document: Json, ask: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Suite {
+    guest_that_replaces(document, move |request| {
+        let mut answer = ask(request)?;
+        if let Request::Plan(plan) = request {
+            answer.replace = plan.replace.to_vec();
+        }
+        Ok(answer)
+    })
+}
+
+/// The same, but it gives its own replace paths.
+pub fn guest_that_replaces(
+    mut document: Json,
+    ask: impl Fn(&Request) -> Reply + Send + Sync + 'static,
+) -> Suite {
     document["name"] = json!("demo");
     document["version"] = json!("1.0.0");
     let schema = GuestSchema::parse(&document.to_string()).unwrap();
@@ -42,7 +52,8 @@ pub fn guest(mut document: Json, ask: impl Fn(&Request) -> Reply + Send + Sync +
 
 /// A guest with the one resource `demo_thing`, which gains the random string `result`.
 pub fn thing(mut schema: Json, plan: impl Fn(&Plan) -> Reply + Send + Sync + 'static) -> Suite {
-    schema["attributes"]["result"] = json!({"type": "string", "computed": true});
+    schema["attributes"]["result"] =
+        json!({"type": "string", "computed": true, "sensitive": schema["secret"] == true});
     guest(
         json!({"resources": {"demo_thing": schema}}),
         move |request| match request {

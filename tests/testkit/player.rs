@@ -4,9 +4,10 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::json;
 use sha2::{Digest, Sha256};
+use tfwasm_lifecycle::guest::{Answer, Request};
 use tfwasm_testkit::{Action, Cli, Config, Phase, Problem, Suite, Value};
 
-use crate::native::{drawn, refuse, thing};
+use crate::native::{drawn, guest_that_replaces, refuse, thing};
 use crate::support::test_guest;
 
 fn config(text: &str) -> Config {
@@ -18,6 +19,55 @@ fn plain() -> serde_json::Value {
         "size": {"type": "number", "optional": true},
         "note": {"type": "string", "optional": true, "on_change": "update"},
     }})
+}
+
+#[test]
+fn only_an_update_in_place_is_computed_whatever_the_guest_makes_of_a_change() {
+    let asked = Arc::new(Mutex::new(Vec::new()));
+    let log = asked.clone();
+    let attributes = json!({
+        "size": {"type": "number", "optional": true},
+        "note": {"type": "string", "optional": true, "on_change": "update"},
+        "result": {"type": "string", "computed": true, "follows": true},
+    });
+    let document = json!({"revision": 2, "resources": {"demo_thing": {"attributes": attributes}}});
+    let suite = guest_that_replaces(document, move |request| {
+        let Request::Plan(plan) = request else {
+            unreachable!()
+        };
+        if !plan.prior.is_null() && !plan.applying {
+            log.lock().unwrap().push(plan.compute);
+        }
+        let replace = match plan.config.get("note").as_str() {
+            Some("replace") if !plan.prior.is_null() => vec![tfwasm_value::Path::attribute("note")],
+            Some("keep") => Vec::new(),
+            _ => plan.replace.to_vec(),
+        };
+        drawn(plan).map(|answer| Answer { replace, ..answer })
+    });
+    for (text, action, computes) in [
+        (r#"{ note = "a" }"#, Action::Update, &[true][..]),
+        ("{ size = 1 }", Action::Replace, &[false]),
+        (
+            r#"{ size = 1, note = "keep" }"#,
+            Action::Update,
+            &[false, true],
+        ),
+        (
+            r#"{ note = "replace" }"#,
+            Action::Replace,
+            &[true, false, false],
+        ),
+    ] {
+        let mut player = suite.player(Cli::Dropping);
+        player.apply("demo_thing", &config("{}")).unwrap();
+        let applied = player.apply("demo_thing", &config(text)).unwrap();
+        let asked = std::mem::take(&mut *asked.lock().unwrap());
+        assert!(
+            applied.action == action && asked.starts_with(computes),
+            "{text}: {asked:?}"
+        );
+    }
 }
 
 #[test]

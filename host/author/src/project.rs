@@ -3,6 +3,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::build::Build;
 use crate::{Error, Language, Result, embedded, files};
@@ -95,6 +96,31 @@ impl Project {
     /// Where `build` writes the component.
     pub fn component_path(&self) -> PathBuf {
         self.dir.join(format!("{}.wasm", self.name))
+    }
+
+    /// Whether the component is missing, or older than a file that it may be built from.
+    pub fn is_stale(&self) -> bool {
+        const NO_SOURCES: [&str; 4] = ["__pycache__", "example", "node_modules", "target"];
+        const NO_SOURCE_ENDINGS: [&str; 5] =
+            [".hcl", ".tf", ".tfstate", ".tfstate.backup", ".wasm"];
+        let may_be_source = |entry: &DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            !(name.starts_with('.')
+                || NO_SOURCES.contains(&&*name)
+                || NO_SOURCE_ENDINGS.iter().any(|end| name.ends_with(end)))
+        };
+        let Ok(built) = fs::metadata(self.component_path()).and_then(|file| file.modified()) else {
+            return true;
+        };
+        let entries = WalkDir::new(&self.dir)
+            .min_depth(1)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(may_be_source);
+        entries
+            .flatten()
+            .filter_map(|entry| entry.metadata().ok()?.modified().ok())
+            .any(|changed| changed > built)
     }
 
     /// Runs the language's tools, and tells `progress` of each step as it starts.

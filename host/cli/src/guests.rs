@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Args, ValueHint};
+use etcetera::{BaseStrategy, choose_base_strategy};
 use tfwasm_author::Project;
-use tfwasm_sandbox::{Compiled, Limits};
+use tfwasm_sandbox::{Cache, Compiled, Limits};
 use tfwasm_value::printable;
 use tfwasm_value::schema::GuestSchema;
 
@@ -20,7 +21,7 @@ const MAX_FILE: u64 = 256 << 20;
 
 #[derive(Args)]
 pub struct LimitOptions {
-    /// Change a limit on each call: fuel, memory, table, stack, host_work, output, value or depth
+    /// Change a limit on each call: fuel, memory, table, stack, host_work, output, value, depth or time
     #[arg(long = "limit", value_name = "NAME=AMOUNT", value_parser = checked)]
     settings: Vec<String>,
 }
@@ -230,6 +231,12 @@ fn load(path: &Path, limits: &Limits) -> Result<Compiled> {
 }
 
 fn compile(name: &str, wasm: &[u8], limits: &Limits) -> Result<Compiled> {
-    progress::step(&format!("Compiling {name}"), || Compiled::new(wasm, limits))
-        .map_err(|error| anyhow!("{name} {error}"))
+    let cache = choose_base_strategy().ok().map(|folders| Cache {
+        folder: folders.cache_dir().join("tfwasm"),
+        max_bytes: 1 << 30,
+    });
+    progress::step(&format!("Compiling {name}"), || {
+        Compiled::cached(wasm, limits, cache)
+    })
+    .map_err(|error| anyhow!("{name} {error}"))
 }

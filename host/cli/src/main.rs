@@ -1,5 +1,6 @@
 //! The command line. Where a provider holds a copy of it for want of a runtime, it serves as one.
 
+mod child;
 mod commands;
 mod docs;
 mod guests;

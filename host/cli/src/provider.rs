@@ -11,7 +11,7 @@ use crate::guests::GrantOptions;
 use crate::{output, progress};
 
 #[derive(Args)]
-pub struct ProviderOptions {
+pub struct AddressOptions {
     /// The provider's address [default: terraform.local/tfwasm/NAME]
     #[arg(long, value_name = "HOST/NAMESPACE/NAME")]
     source: Option<Address>,
@@ -23,6 +23,12 @@ pub struct ProviderOptions {
         conflicts_with = "source"
     )]
     pub stand_in: Option<StandIn>,
+}
+
+#[derive(Args)]
+pub struct ProviderOptions {
+    #[command(flatten)]
+    pub address: AddressOptions,
 
     /// The provider's version, such as 1.2.0 or 1.2.0-rc.1 [default: from that of the first guest]
     #[arg(long, value_parser = release_version)]
@@ -53,17 +59,20 @@ pub struct Identity {
     pub version: Version,
 }
 
-impl ProviderOptions {
+impl AddressOptions {
     /// The addresses, if an option gives them.
     pub fn addresses(&self) -> Option<Vec<Address>> {
         let stand_in = self.stand_in.clone().map(|stand_in| stand_in.addresses);
         stand_in.or_else(|| Some(vec![self.source.clone()?]))
     }
+}
 
+impl ProviderOptions {
     /// The first guest gives what the options leave out.
     pub fn identity(&self, guests: &[Compiled]) -> Result<Identity> {
         let first = guests.first().context("a provider needs a guest")?.schema();
         let addresses = self
+            .address
             .addresses()
             .unwrap_or_else(|| vec![Address::local(&first.name)]);
         check_provider_name(&addresses[0].name)
@@ -73,7 +82,7 @@ impl ProviderOptions {
                 "a namespace with an underscore needs Terraform 1.16 or later; OpenTofu 1.11 refuses it",
             );
         }
-        let version = match (&self.version, &self.stand_in) {
+        let version = match (&self.version, &self.address.stand_in) {
             (Some(version), _) => version.clone(),
             (None, Some(stand_in)) => stand_in.version(&first.version.parse()?),
             (None, None) => first.version.parse()?,

@@ -105,7 +105,7 @@ pub(crate) struct Failed(());
 
 pub(crate) type Outcome<T> = Result<T, Failed>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Report(Vec<Diagnostic>);
 
 impl Report {

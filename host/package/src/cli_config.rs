@@ -12,27 +12,27 @@ use crate::{Address, Error, Result, files};
 /// OpenTofu keeps its credentials under `$XDG_CONFIG_HOME` only while `~/.terraform.d` does not
 /// exist, so for such a user this is another folder. It stays so once a provider is in it.
 pub fn default_plugin_dir(address: &Address) -> Result<PathBuf> {
-    let usual = config_dir()?;
-    if cfg!(windows) {
-        return Ok(usual.join("plugins"));
-    }
-    let home = home()?;
-    let data = if cfg!(target_os = "macos") {
+    let [usual, data] = plugin_dirs()?;
+    // This shell may lack a variable that the user's others have.
+    let uses_xdg =
+        variable("XDG_CONFIG_HOME").is_some() || home()?.join(".config/opentofu").exists();
+    let takes_data = data.join(address.folder()).exists() || (uses_xdg && !config_dir()?.exists());
+    Ok(if takes_data { data } else { usual })
+}
+
+/// The usual folder, and the one for users of XDG. On Windows they are the same.
+pub fn plugin_dirs() -> Result<[PathBuf; 2]> {
+    let (home, usual) = (home()?, config_dir()?.join("plugins"));
+    let data = if cfg!(windows) {
+        usual.clone()
+    } else if cfg!(target_os = "macos") {
         home.join("Library/Application Support/io.terraform/plugins")
     } else {
         let data = variable("XDG_DATA_HOME").filter(|folder| folder.is_absolute());
         data.unwrap_or_else(|| home.join(".local/share"))
             .join("terraform/plugins")
     };
-    // This shell may lack a variable that the user's others have.
-    let uses_xdg = variable("XDG_CONFIG_HOME").is_some() || home.join(".config/opentofu").exists();
-    Ok(
-        if data.join(address.folder()).exists() || (uses_xdg && !usual.exists()) {
-            data
-        } else {
-            usual.join("plugins")
-        },
-    )
+    Ok([usual, data])
 }
 
 /// The CLI configuration files with a `provider_installation` block that does not take this

@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use semver::Version;
 use tfwasm_sandbox::{Platform, folder};
+use walkdir::{DirEntry, WalkDir};
 
 use crate::bundle::File;
 use crate::{Address, Bundle, Error, Result, files};
@@ -64,13 +65,48 @@ pub fn install(
     }
 }
 
-/// The folders of the versions that tfwasm installed at an address.
-pub fn own_folders(root: &Path, address: &Address) -> Result<Vec<PathBuf>> {
-    let is_ours = |version: &Version| place(root, address, version).join(folder::INDEX).exists();
-    let ours = versions(root, address)?.into_iter().filter(is_ours);
-    Ok(ours
-        .map(|version| root.join(address.folder()).join(version.to_string()))
-        .collect())
+/// The versions that tfwasm installed at an address, oldest first, with their folders.
+pub fn own_versions(root: &Path, address: &Address) -> Result<Vec<(Version, PathBuf)>> {
+    let mut all = versions(root, address)?;
+    all.sort();
+    let places = all
+        .into_iter()
+        .map(|version| (place(root, address, &version), version));
+    let ours = places.filter(|(place, _)| place.join(folder::INDEX).exists());
+    Ok(ours.map(|(place, version)| (version, place)).collect())
+}
+
+/// Every address in a plugin folder, of whichever provider.
+pub fn addresses(root: &Path) -> Vec<Address> {
+    let folders = WalkDir::new(root)
+        .min_depth(3)
+        .max_depth(3)
+        .sort_by_file_name();
+    let address = |entry: DirEntry| {
+        entry
+            .path()
+            .strip_prefix(root)
+            .ok()?
+            .to_str()?
+            .replace('\\', "/")
+            .parse()
+            .ok()
+    };
+    folders.into_iter().flatten().filter_map(address).collect()
+}
+
+/// Takes a folder of [`own_versions`]. Terraform sees it whole or not at all.
+pub fn remove(root: &Path, place: &Path) -> Result<()> {
+    let remove = || {
+        let bin = tempfile::Builder::new()
+            .prefix(".tfwasm-")
+            .tempdir_in(root)?;
+        fs::rename(place, bin.path().join("provider"))?;
+        // It stays if it holds another platform.
+        let _ = place.parent().map(fs::remove_dir);
+        bin.close()
+    };
+    remove().map_err(Error::io("remove", place))
 }
 
 fn versions(root: &Path, address: &Address) -> Result<Vec<Version>> {

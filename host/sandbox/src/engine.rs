@@ -32,13 +32,13 @@ pub(crate) fn slots() -> u32 {
     *SLOTS
 }
 
-/// An engine that runs code on this machine.
-pub(crate) fn engine(limits: &Limits, layout: Layout) -> wasmtime::Result<Engine> {
+/// An engine that runs code on this machine. A backtrace has at most `frames`.
+pub(crate) fn engine(limits: &Limits, layout: Layout, frames: usize) -> wasmtime::Result<Engine> {
     let mut config = config(env!("TFWASM_TARGET"), layout)?;
     config
         .max_wasm_stack(limits.stack as usize)
         .async_stack_size(limits.stack as usize * 2)
-        .wasm_backtrace_max_frames(None);
+        .wasm_backtrace_max_frames(NonZero::new(frames));
     if layout == Layout::Wide {
         config.allocation_strategy(pool(limits));
     }
@@ -105,9 +105,10 @@ fn pool(limits: &Limits) -> PoolingAllocationConfig {
         .table_elements(limits.table as usize)
         .table_keep_resident(64 << 10);
     // Where Linux can say which pages a call wrote, resetting just those saves page faults.
+    // A call of a Python guest writes about 1 MiB.
     if PoolingAllocationConfig::is_pagemap_scan_available() {
         pool.pagemap_scan(Enabled::Auto)
-            .linear_memory_keep_resident(256 << 10);
+            .linear_memory_keep_resident(2 << 20);
     }
     pool
 }

@@ -45,7 +45,7 @@ pub(crate) fn with_checksum(code: &[u8]) -> Vec<u8> {
     [code, &crc32fast::hash(code).to_le_bytes()].concat()
 }
 
-fn checked(file: &[u8]) -> Option<&[u8]> {
+pub(crate) fn checked(file: &[u8]) -> Option<&[u8]> {
     let (code, checksum) = file.split_last_chunk()?;
     (!code.is_empty() && crc32fast::hash(code).to_le_bytes() == *checksum).then_some(code)
 }
@@ -102,10 +102,10 @@ fn unreadable(folder: &Path, error: &dyn Error) -> ReadError {
 
 fn load(folder: &Path, name: &str, limits: &Limits) -> wasmtime::Result<Linked> {
     let path = |layout| folder.join(code_file(name, layout));
-    let (engine, path) = match engine(limits, Layout::Wide) {
+    let (engine, path) = match engine(limits, Layout::Wide, 0) {
         Ok(wide) => (wide, path(Layout::Wide)),
         Err(_) if path(Layout::Narrow).exists() => {
-            (engine(limits, Layout::Narrow)?, path(Layout::Narrow))
+            (engine(limits, Layout::Narrow, 0)?, path(Layout::Narrow))
         }
         Err(error) => {
             return Err(

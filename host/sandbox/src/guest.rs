@@ -1,7 +1,7 @@
 //! A guest in its sandbox.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use tfwasm_lifecycle::Guest;
 use tfwasm_lifecycle::guest::{Adopt, Answer, Fault, Request, Verdict};
@@ -17,7 +17,7 @@ pub struct Sandboxed {
     limits: Limits,
     /// Loaded by the first call, since many starts of a provider only ask for its schema.
     linked: LazyLock<Result<Linked, Fault>, Loader>,
-    interrupted: AtomicBool,
+    interrupted: Arc<AtomicBool>,
     usage: Mutex<Usage>,
 }
 
@@ -27,7 +27,7 @@ impl Sandboxed {
             schema,
             limits,
             linked: LazyLock::new(loader),
-            interrupted: AtomicBool::new(false),
+            interrupted: Arc::default(),
             usage: Mutex::default(),
         }
     }
@@ -49,8 +49,8 @@ impl Sandboxed {
         };
     }
 
-    pub(crate) fn is_interrupted(&self) -> bool {
-        self.interrupted.load(Ordering::SeqCst)
+    pub(crate) fn interrupted(&self) -> Arc<AtomicBool> {
+        self.interrupted.clone()
     }
 
     fn linked(&self) -> Result<&Linked, Fault> {

@@ -1,19 +1,21 @@
 //! Runs one function of a compiled guest in a fresh instance.
 
+use std::sync::atomic::Ordering;
 use std::sync::{Condvar, Mutex, PoisonError};
 
+use log::Level;
 use tfwasm_lifecycle::Seed;
 use tfwasm_lifecycle::guest::Fault;
 use tfwasm_value::printable;
 use wasmtime::component::{
     Component, ComponentExportIndex, ComponentNamedList, Instance, InstancePre, Lift, Lower,
 };
-use wasmtime::{Engine, Store, Trap};
+use wasmtime::{Engine, Store, Trap, UpdateDeadline};
 
 use crate::limits::Limit;
 use crate::meter::Meter;
 use crate::wasi::{self, State};
-use crate::{Limits, Sandboxed, Usage, engine};
+use crate::{Limits, Sandboxed, Usage, backtrace, engine, timer};
 
 /// Stack for the host's own frames, above and below the guest's.
 const STACK_MARGIN: usize = 512 << 10;
@@ -45,6 +47,7 @@ impl Linked {
     pub unsafe fn new(engine: &Engine, code: &[u8]) -> wasmtime::Result<Self> {
         // SAFETY: the caller vouches for the code.
         let component = &unsafe { Component::deserialize(engine, code) }?;
+        timer::start_ticking(engine)?;
         let ty = component.component_type();
         let exports = ty.exports(component.engine()).filter_map(|(name, _)| {
             let (interface, _) = name.strip_prefix("tfwasm:guest/")?.split_once('@')?;
@@ -104,11 +107,26 @@ impl Linked {
         // A lifted node is larger than it counts for in the size of a value.
         store.set_hostcall_fuel(limits.value as usize * 3 + (1 << 20));
         store.set_max_component_handles(MAX_HANDLES);
-        // After this, so that an interrupt is seen either here or by the running code.
-        store.set_epoch_deadline(1);
-        if context.owner.is_some_and(Sandboxed::is_interrupted) {
+        let interrupted = context
+            .owner
+            .map(Sandboxed::interrupted)
+            .unwrap_or_default();
+        if interrupted.load(Ordering::SeqCst) {
             return Err(Fault::Interrupted);
         }
+        // Most calls end before their first tick, and never read the clock.
+        let mut started = None;
+        store.set_epoch_deadline(1);
+        store.epoch_deadline_callback(move |store| {
+            let (now, limits) = (timer::thread_time(), &store.data().meter.limits);
+            if interrupted.load(Ordering::SeqCst) {
+                Err(Fault::Interrupted.into())
+            } else if (now - *started.get_or_insert(now)).as_secs() >= limits.get(Limit::Time) {
+                Err(limits.exceeded(Limit::Time).into())
+            } else {
+                Ok(UpdateDeadline::Continue(1))
+            }
+        });
 
         // wasmtime trusts that the thread has the stack that the guest is allowed.
         let stack = limits.stack as usize + STACK_MARGIN;
@@ -125,9 +143,16 @@ impl Linked {
                 memory: meter.memory,
             });
         }
-        if log::log_enabled!(log::Level::Debug) {
-            for line in String::from_utf8_lossy(&meter.output).lines() {
-                log::debug!("guest {} printed: {}", context.name, printable(line));
+        let trace = outcome.as_ref().err().and_then(backtrace::describe);
+        // Only `tfwasm` itself keeps backtraces, and its user wants to see what led up to one.
+        let level = trace.as_ref().map_or(Level::Debug, |_| Level::Error);
+        if log::log_enabled!(level) {
+            let printed = String::from_utf8_lossy(&meter.output);
+            for line in printed
+                .lines()
+                .chain(trace.iter().flatten().map(String::as_str))
+            {
+                log::log!(level, "guest {} printed: {}", context.name, printable(line));
             }
         }
         outcome.map_err(|error| fault(&error, limits))
@@ -164,7 +189,6 @@ fn fault(error: &wasmtime::Error, limits: &Limits) -> Fault {
     match error.downcast_ref::<Trap>() {
         Some(Trap::OutOfFuel) => limits.exceeded(Limit::Fuel),
         Some(Trap::StackOverflow) => limits.exceeded(Limit::Stack),
-        Some(Trap::Interrupt) => Fault::Interrupted,
         Some(Trap::UnreachableCodeReached) => {
             Fault::Crashed("it panicked, aborted or left an exception uncaught".to_owned())
         }

@@ -2,6 +2,7 @@
 //!
 //! All that needs a compiler is in `compile`, behind the feature of that name.
 
+mod backtrace;
 mod calls;
 #[cfg(feature = "compile")]
 mod compile;
@@ -13,10 +14,11 @@ mod limits;
 mod meter;
 mod nodes;
 mod platform;
+mod timer;
 mod wasi;
 
 #[cfg(feature = "compile")]
-pub use compile::{Compiled, LoadError, Survey};
+pub use compile::{Cache, Compiled, LoadError, Survey};
 pub use guest::Sandboxed;
 pub use limits::{Limits, LimitsError};
 pub use meter::Usage;

@@ -31,6 +31,8 @@ pub struct Limits {
     pub value: u64,
     /// Levels of nesting in a configuration or an answer.
     pub depth: u64,
+    /// Seconds of processor time. With 0, it grows with `fuel`.
+    pub time: u64,
 }
 
 impl Default for Limits {
@@ -44,6 +46,7 @@ impl Default for Limits {
             output: MIB,
             value: 64 * MIB,
             depth: 32,
+            time: 0,
         }
     }
 }
@@ -58,6 +61,7 @@ pub(crate) enum Limit {
     Output,
     Value,
     Depth,
+    Time,
 }
 
 struct Facts {
@@ -68,7 +72,7 @@ struct Facts {
 }
 
 impl Limit {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::Fuel,
         Self::Memory,
         Self::Table,
@@ -77,6 +81,7 @@ impl Limit {
         Self::Output,
         Self::Value,
         Self::Depth,
+        Self::Time,
     ];
 
     fn facts(self) -> Facts {
@@ -91,6 +96,12 @@ impl Limit {
             Self::Value => ("value", "the size of a value", true, KIB..=80 * MIB),
             // A deeper dynamic value would make a state that the JSON parser cannot read back.
             Self::Depth => ("depth", "the depth of a value", false, 2..=48),
+            Self::Time => (
+                "time",
+                "seconds of processor time",
+                false,
+                0..=u32::MAX.into(),
+            ),
         };
         Facts {
             name,
@@ -137,11 +148,18 @@ impl Limits {
             Limit::Output => &mut self.output,
             Limit::Value => &mut self.value,
             Limit::Depth => &mut self.depth,
+            Limit::Time => &mut self.time,
         }
     }
 
-    fn get(&self, limit: Limit) -> u64 {
-        *self.clone().field(limit)
+    pub(crate) fn get(&self, limit: Limit) -> u64 {
+        match (limit, self.time) {
+            // 60 for the default fuel, of which an honest call needs a few.
+            (Limit::Time, 0) => {
+                (self.fuel / (Self::default().fuel / 60)).clamp(60, u32::MAX.into())
+            }
+            _ => *self.clone().field(limit),
+        }
     }
 
     /// Applies a setting such as `memory=1GiB` or `fuel=20_000_000_000`.
@@ -153,8 +171,9 @@ impl Limits {
             .find(|limit| limit.facts().name == name.trim());
         let limit = limit.ok_or_else(|| LimitsError::Unknown(quoted(name)))?;
         let amount = amount.replace(['_', ' '], "");
-        let (digits, unit) = [("GiB", GIB), ("MiB", MIB), ("KiB", KIB)]
+        let (digits, unit) = [("GiB", GIB), ("MiB", MIB), ("KiB", KIB), ("s", 1)]
             .into_iter()
+            .filter(|(suffix, _)| (*suffix == "s") == (limit == Limit::Time))
             .find_map(|(suffix, unit)| Some((amount.strip_suffix(suffix)?, unit)))
             .unwrap_or((&amount, 1));
         let mut changed = self.clone();
@@ -176,7 +195,7 @@ impl Limits {
             raised.set(&setting)?;
             if Limit::ALL
                 .into_iter()
-                .any(|limit| raised.get(limit) > self.get(limit))
+                .any(|limit| limit.facts().name == name && raised.get(limit) > self.get(limit))
             {
                 lacking.push(setting);
             }

@@ -16,7 +16,7 @@ pub struct Usage {
 }
 
 pub(crate) struct Meter {
-    limits: Limits,
+    pub limits: Limits,
     pub memory: u64,
     table: u64,
     host_work: u64,

@@ -1,5 +1,6 @@
 //! Serves a provider over Terraform's plugin protocol. The only crate that sees protobuf.
 
+mod attach;
 mod dispatch;
 pub mod logging;
 mod platform;
@@ -15,8 +16,10 @@ use std::sync::Arc;
 
 use tfwasm_lifecycle::Provider;
 use tokio::sync::Notify;
+use tonic::transport::server::{Router, Server};
 use tonic::{Request, Response, Status};
 
+pub use attach::{Attached, attach};
 pub use platform::make_executable;
 use proto::plugin::Empty;
 use proto::plugin::grpc_controller_server::{GrpcController, GrpcControllerServer};
@@ -73,15 +76,28 @@ pub fn serve(
     {
         return Err(ServeError::Protocol(offered));
     }
-    // One thread speaks gRPC. All work on values and guests happens on the blocking pool.
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .thread_stack_size(WORKER_STACK)
-        .build()?;
+    let runtime = runtime()?;
     let outcome = runtime.block_on(run(load));
     // A guest may still be running, and nobody is left to want its answer.
     runtime.shutdown_background();
     outcome
+}
+
+/// One thread speaks gRPC. All work on values and guests happens on the blocking pool.
+fn runtime() -> io::Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .thread_stack_size(WORKER_STACK)
+        .build()
+}
+
+fn router(provider: Result<Provider, LoadError>, shutdown: Arc<Notify>) -> Router {
+    let provider = ProviderServer::new(dispatch::Service::new(provider))
+        .max_decoding_message_size(MAX_MESSAGE)
+        .max_encoding_message_size(MAX_MESSAGE);
+    Server::builder()
+        .add_service(provider)
+        .add_service(GrpcControllerServer::new(Controller(shutdown)))
 }
 
 async fn run(
@@ -108,13 +124,7 @@ async fn run(
     }
 
     let shutdown = Arc::new(Notify::new());
-    let provider = ProviderServer::new(dispatch::Service::new(provider))
-        .max_decoding_message_size(MAX_MESSAGE)
-        .max_encoding_message_size(MAX_MESSAGE);
-    let server = tonic::transport::Server::builder()
-        .add_service(provider)
-        .add_service(GrpcControllerServer::new(Controller(shutdown.clone())))
-        .serve_with_incoming(connections);
+    let server = router(provider, shutdown.clone()).serve_with_incoming(connections);
     tokio::select! {
         outcome = server => outcome?,
         () = shutdown.notified() => {}

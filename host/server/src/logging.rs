@@ -7,8 +7,14 @@ use log::{LevelFilter, Log, Metadata, Record};
 use serde_json::json;
 use time::OffsetDateTime;
 
-/// Follows `TF_LOG_PROVIDER`, or else `TF_LOG`.
 pub fn init() {
+    if log::set_logger(&JsonLines).is_ok() {
+        log::set_max_level(level());
+    }
+}
+
+/// Follows `TF_LOG_PROVIDER`, or else `TF_LOG`.
+pub fn level() -> LevelFilter {
     let mut settings = ["TF_LOG_PROVIDER", "TF_LOG"]
         .into_iter()
         .filter_map(|name| env::var(name).ok());
@@ -16,9 +22,7 @@ pub fn init() {
     let level = settings
         .find(|level| !level.is_empty())
         .map(|level| level.parse().unwrap_or(LevelFilter::Trace));
-    if log::set_logger(&JsonLines).is_ok() {
-        log::set_max_level(level.unwrap_or(LevelFilter::Off));
-    }
+    level.unwrap_or(LevelFilter::Off)
 }
 
 struct JsonLines;

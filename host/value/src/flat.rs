@@ -50,7 +50,11 @@ fn measure(value: &Value) -> (u64, u64) {
         |(size, depth): (u64, u64), (more, inner): (u64, u64)| (size + more, depth.max(inner + 1));
     match value {
         Value::Null | Value::Unknown | Value::Bool(_) => (NODE_SIZE, 1),
-        Value::Number(number) => (NODE_SIZE + number.text_size() as u64, 1),
+        Value::Number(number) => {
+            // Terraform takes time in the square of the decimals to write a number: 0.4 s for 1e-9999.
+            let slowness = number.decimals().saturating_pow(2) / 50;
+            (NODE_SIZE + number.text_size() as u64 + slowness, 1)
+        }
         Value::String(text) => (NODE_SIZE + text.len() as u64, 1),
         Value::List(items) | Value::Set(items) => {
             items.iter().map(measure).fold((NODE_SIZE, 1), add)

@@ -84,6 +84,24 @@ impl Number {
         }
     }
 
+    /// How many digits follow the point.
+    pub fn decimals(&self) -> u64 {
+        (self.digits.len() as i64)
+            .saturating_sub(self.magnitude)
+            .max(0) as u64
+            * u64::from(!self.digits.is_empty())
+    }
+
+    /// Cut to about the ten digits by which Terraform hashes the elements of a set.
+    pub fn as_hashed(&self) -> Self {
+        Self {
+            digits: self.digits[..self.digits.len().min(10)]
+                .trim_end_matches('0')
+                .into(),
+            ..self.clone()
+        }
+    }
+
     pub fn to_i64(&self) -> Option<i64> {
         if self.is_whole() && self.magnitude <= 19 {
             self.to_string().parse().ok()

@@ -56,7 +56,7 @@ fn a_bad_attribute_is_refused_with_its_place() {
         ),
         (
             r#""type":"string","optional":true,"costly":true"#,
-            "`follows`, `seedless` and `costly` are for computed",
+            "`backfill`, `follows`, `seedless` and `costly` are for computed",
         ),
         (
             r#""type":["set","string"],"optional":true,"normalize":true"#,

@@ -11,6 +11,13 @@ use crate::{Error, Result, files};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
+/// Makes getrandom call the SDK, which draws from the seed.
+const GETRANDOM: &str = r#"--cfg=getrandom_backend="custom""#;
+
+const NO_JAVASCRIPT: &str = "A crate is set up to call JavaScript, through wasm-bindgen, and a guest has none. \
+    Drop that feature, such as `js`, `wasm_js` or `wasmbind`; random numbers need none. To see which crate \
+    has it, run:\n\n    cargo tree --target wasm32-unknown-unknown --edges features --invert wasm-bindgen";
+
 const CARGO: Tool = Tool {
     program: "cargo",
     install: "curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- --target wasm32-unknown-unknown",
@@ -42,8 +49,23 @@ pub(super) fn build(build: &Build) -> Result<Vec<u8>> {
     cargo
         .args(["build", "--release", "--lib", "--target", TARGET])
         .arg("--message-format=json-render-diagnostics")
+        .args(["--features", &features(&manifest)?])
+        // Lets the SDK, and no other crate, catch what a guest prints.
+        .env("RUSTC_BOOTSTRAP", "tfwasm_sdk")
+        // A backtrace needs the names of the functions.
+        .env("CARGO_PROFILE_RELEASE_STRIP", "debuginfo")
         .env("CARGO_TARGET_DIR", target_dir);
-    let messages = build.run_showing(&mut cargo, |_json| "")?;
+    // That variable, if it is set, hides the flags of any configuration.
+    match env::var("RUSTFLAGS") {
+        Ok(flags) => cargo.env("RUSTFLAGS", format!("{flags} {GETRANDOM}")),
+        Err(_) => cargo.args([
+            "--config",
+            &format!("target.{TARGET}.rustflags=['{GETRANDOM}']"),
+        ]),
+    };
+    let messages = build
+        .run_showing(&mut cargo, |_json| "")
+        .map_err(|error| error.map_output(with_advice))?;
 
     let module = find_module(&messages, &manifest).ok_or_else(|| {
         Error::Build(format!(
@@ -51,7 +73,45 @@ pub(super) fn build(build: &Build) -> Result<Vec<u8>> {
             manifest.display()
         ))
     })?;
-    component::wrap(&files::read(&module)?, Adapter::None)
+    component::wrap(&files::read(&module)?, Adapter::None).map_err(|error| match error {
+        Error::NotAComponent(cause) if cause.contains("__wbindgen") => {
+            Error::Build(NO_JAVASCRIPT.to_owned())
+        }
+        other => other,
+    })
+}
+
+/// The SDK's stand-ins for the system. Unlike other crates, uuid takes to getrandom on this target
+/// only if it is told to.
+fn features(manifest: &Path) -> Result<String> {
+    let manifest: toml::Table = toml::from_slice(&files::read(manifest)?).unwrap_or_default();
+    let dependencies = manifest.get("dependencies").and_then(toml::Value::as_table);
+    let features = dependencies
+        .into_iter()
+        .flatten()
+        .filter_map(|(name, entry)| {
+            let draws =
+                |feature: &toml::Value| matches!(feature.as_str(), Some("v4" | "v7" | "rng"));
+            match entry
+                .get("package")
+                .and_then(toml::Value::as_str)
+                .unwrap_or(name)
+            {
+                "tfwasm-sdk" => Some(format!("{name}/ambient")),
+                "uuid" if entry.get("features")?.as_array()?.iter().any(draws) => {
+                    Some(format!("{name}/rng-getrandom"))
+                }
+                _ => None,
+            }
+        });
+    Ok(features.collect::<Vec<_>>().join(","))
+}
+
+fn with_advice(output: &str) -> String {
+    match output.contains("to use `uuid` on `wasm32-unknown-unknown`") {
+        true => format!("{output}\n\nFor tfwasm, not `js`. Run: cargo add uuid --features v4"),
+        false => output.to_owned(),
+    }
 }
 
 fn check_target(build: &Build) -> Result<()> {

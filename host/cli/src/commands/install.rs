@@ -54,7 +54,7 @@ impl Install {
 
         output::note(self.outcome(&identity, &installed, &root));
         let name = &guests[0].schema().name;
-        if self.provider.stand_in.is_some() {
+        if self.provider.address.stand_in.is_some() {
             self.explain_stand_in(&identity, &root)?;
         } else {
             output::print(
@@ -85,7 +85,7 @@ impl Install {
             Some(_) => format!(
                 "Installed {identity} in {place}, beside the earlier versions.\nTo use it, {upgrade}"
             ),
-            None if self.provider.stand_in.is_some() => {
+            None if self.provider.address.stand_in.is_some() => {
                 format!("Installed {identity} in {place}.\nTo use it, {upgrade}")
             }
             None => format!(
@@ -104,8 +104,8 @@ impl Install {
         };
         let mut folders = String::new();
         for address in &identity.addresses {
-            for folder in install::own_folders(root, address)? {
-                folders += &format!("\n  {}", folder.display());
+            for (_, place) in install::own_versions(root, address)? {
+                folders += &format!("\n  {}", place.parent().unwrap_or(&place).display());
             }
         }
         output::note(format_args!(

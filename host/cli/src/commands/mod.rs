@@ -7,7 +7,9 @@ mod inspect;
 mod install;
 mod new;
 mod package;
+mod prune;
 mod publish;
+mod run;
 mod test;
 
 use std::process::ExitCode;
@@ -28,9 +30,11 @@ enum Command {
     New(new::New),
     Build(build::Build),
     Test(test::Test),
+    Run(run::Run),
     Inspect(inspect::Inspect),
     Docs(docs::Docs),
     Install(install::Install),
+    Prune(prune::Prune),
     Package(package::Package),
     Publish(publish::Publish),
     Completions(completions::Completions),
@@ -42,6 +46,8 @@ impl Cli {
             Command::New(new) => new.run()?,
             Command::Build(build) => build.run()?,
             Command::Test(test) => return test.run(),
+            Command::Run(run) => return run.run(),
+            Command::Prune(prune) => prune.run()?,
             Command::Inspect(inspect) => inspect.run()?,
             Command::Docs(docs) => docs.run()?,
             Command::Install(install) => install.run()?,

@@ -37,13 +37,26 @@ impl New {
     pub fn run(self) -> Result<()> {
         let name = &self.name;
         tfwasm_author::create(Path::new("."), name, self.lang)?;
+        let tools = match self.lang {
+            Language::Python if cfg!(windows) => {
+                "python -m venv .venv\n    .venv\\Scripts\\pip install componentize-py==0.25.1\n    "
+            }
+            Language::Python => {
+                "python3 -m venv .venv\n    .venv/bin/pip install componentize-py==0.25.1\n    "
+            }
+            Language::Js => "npm install\n    ",
+            Language::Rust => "rustup target add wasm32-unknown-unknown\n    ",
+            _ => "",
+        };
         output::note(format_args!(
             "Made the project {name}, with the resource {name}_example. Next:
 
     cd {name}
-    tfwasm build
+    {tools}tfwasm build
     tfwasm test
-    tfwasm install {name}.wasm"
+    tfwasm run -- terraform -chdir=example apply
+
+To use it in other configurations, run `tfwasm install {name}.wasm`."
         ));
         Ok(())
     }

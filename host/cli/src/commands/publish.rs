@@ -41,7 +41,12 @@ pub struct Publish {
 impl Publish {
     pub fn run(self) -> Result<()> {
         ensure!(
-            self.gpg_key.is_none() || self.provider.addresses().is_some_and(|all| all.len() == 1),
+            self.gpg_key.is_none()
+                || self
+                    .provider
+                    .address
+                    .addresses()
+                    .is_some_and(|all| all.len() == 1),
             "--gpg-key makes a registry, which must be on the host in the provider's address; name \
              yours with --source HOST/NAMESPACE/NAME. A mirror needs no key"
         );
@@ -71,7 +76,7 @@ impl Publish {
             );
         }
         let mut steps = Vec::new();
-        if self.provider.stand_in.is_none() {
+        if self.provider.address.stand_in.is_none() {
             let block = identity.addresses[0]
                 .required_providers(&guests[0].schema().name, Some(&identity.version));
             steps.push(format!("# In each configuration:\n{block}"));

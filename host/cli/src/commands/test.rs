@@ -13,7 +13,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tfwasm_package::files;
 use tfwasm_testkit::{Cases, Event, Report, Suite, capture_guest_output};
 
-use crate::guests::{Fallback, GuestOptions, GrantOptions, Source};
+use crate::guests::{Fallback, GrantOptions, GuestOptions, Source};
 use crate::output;
 
 const CASES: &str = "cases.hcl";

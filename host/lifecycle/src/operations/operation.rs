@@ -213,16 +213,40 @@ impl Operation<'_> {
             }))
         };
 
-        let mut compute = known && draft.has_open(&|a| applying || !a.any(&|a| a.costly));
-        // Terraform plans the new object of a replace in a call of its own, and only the guest can
-        // say whether this is one. Revision 1 works that out by itself.
-        if compute && !applying && !prior.is_null() && self.caller.guest.schema().revision > 1 {
-            compute = ask(&mut self.trial(), false).is_ok_and(|answer| answer.replace.is_empty());
-        }
-        let answer = ask(self, compute)?;
+        let wanted = known && draft.has_open(&|a| applying || !a.any(&|a| a.costly));
+        // Revision 1 works out by itself whether an update is really a replace.
+        let answer =
+            if wanted && !applying && !prior.is_null() && self.caller.guest.schema().revision > 1 {
+                self.ask_about_update(replace.is_empty(), ask)?
+            } else {
+                ask(self, wanted)?
+            };
         let state = self.enforce(draft.accept(answer.value, knowledge, equality))?;
         self.enforce(expires_at(self.schema, &state))?;
         Ok((state, answer.replace))
+    }
+
+    /// Only an update in place is computed, since Terraform plans the new object of a replace in a call
+    /// of its own. But the guest may turn either into the other, and is then asked again.
+    fn ask_about_update(
+        &mut self,
+        is_in_place: bool,
+        ask: impl Fn(&mut Self, bool) -> Outcome<Answer>,
+    ) -> Outcome<Answer> {
+        let before = self.report.clone();
+        let first = ask(self, is_in_place);
+        let replaces =
+            |answer: &Outcome<Answer>| answer.as_ref().is_ok_and(|it| !it.replace.is_empty());
+        let compute = match is_in_place {
+            true if first.is_ok() && !replaces(&first) => true,
+            true => !replaces(&ask(&mut self.trial(), false)),
+            false => !replaces(&first),
+        };
+        if compute == is_in_place {
+            return first;
+        }
+        self.report = before;
+        ask(self, compute)
     }
 
     /// `clock` is the time that the guest had, if any. Once the old object of a replace is gone, an

@@ -7,11 +7,7 @@ use tfwasm_value::{Attributes, Step, Value, ValueError, conform};
 
 use super::draft::{Item, Slot};
 use super::walk::{assemble, elements, with_inner_defaults};
-use super::{Draft, SemanticEquality, check_consistent};
-
-/// Terraform's 512 bits need at most 156 digits. It would round a longer number, so the value in
-/// the plan would not be the one that the guest gives at apply.
-const MAX_DIGITS: usize = 156;
+use super::{Draft, SemanticEquality, check_consistent, check_storable};
 
 /// How much of what is open may be known.
 #[derive(Clone, Copy, PartialEq)]
@@ -270,21 +266,4 @@ fn count_unknowns(value: &Value) -> usize {
 /// A guest that echoes a dynamic argument need not repeat its type.
 fn same(answer: &Value, expected: &Value) -> bool {
     answer.bare() == expected.bare()
-}
-
-/// Checks that Terraform can hold a value that a guest made.
-pub(crate) fn check_storable(value: &Value) -> Result<(), ValueError> {
-    match value.bare() {
-        Value::Number(number) if number.is_infinite() => Err(ValueError::new(
-            "holds an infinity, which Terraform cannot store",
-        )),
-        Value::Number(number) if number.significant_digits() > MAX_DIGITS => {
-            Err(ValueError::new(format!(
-                "holds a number of more than {MAX_DIGITS} significant digits, which Terraform would round"
-            )))
-        }
-        Value::List(items) | Value::Set(items) => items.iter().try_for_each(check_storable),
-        Value::Map(fields) => fields.values().try_for_each(check_storable),
-        _ => Ok(()),
-    }
 }

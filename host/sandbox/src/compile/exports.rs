@@ -38,7 +38,8 @@ pub(super) fn check_exports(
     let validates = schema.all_types().any(|t| t.validate);
     let imports = managed().any(|t| t.import.is_some());
     let adopts = managed().any(|t| t.import.as_ref().is_some_and(|import| import.adopt));
-    let upgrades = managed().any(|t| t.version > 0 || !t.moves_from.is_empty() || t.block.any(&|a| a.backfill));
+    let upgrades = managed()
+        .any(|t| t.version > 0 || !t.moves_from.is_empty() || t.block.any(&|a| a.backfill));
     let normalizes = managed().any(|t| t.block.any(&|a| a.normalize));
     let calls = schema
         .functions

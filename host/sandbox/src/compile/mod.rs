@@ -1,5 +1,7 @@
 //! Checks a `.wasm` file and compiles it, for this machine or another.
 
+mod cache;
+mod cost;
 mod exports;
 mod survey;
 
@@ -10,15 +12,20 @@ use tfwasm_lifecycle::Guest;
 use tfwasm_value::schema::GuestSchema;
 use wasmtime::Engine;
 
+use crate::backtrace::MAX_FRAMES;
 use crate::engine::{Layout, config, engine};
 use crate::folder::{Entry, INDEX, code_file, with_checksum};
 use crate::instance::{Context, Linked};
 use crate::{Limits, Platform, Sandboxed};
 
+pub use cache::Cache;
 pub use survey::{LoadError, Survey};
 
 /// A larger guest takes too long to compile a second time for the rare limited address space.
 const MAX_NARROW_WASM: usize = 2 << 20;
+
+/// A smaller guest compiles faster than it would be looked up.
+const MIN_CACHED_WASM: usize = 32 << 10;
 
 /// A `.wasm` file that has been checked and compiled, and has described itself.
 pub struct Compiled {
@@ -26,36 +33,53 @@ pub struct Compiled {
     pub survey: Survey,
     /// The schema, as the guest wrote it.
     pub document: String,
-    wasm: Vec<u8>,
+    source: Source,
     /// What `guest` runs, which a package for this machine can reuse.
     native: (Layout, Vec<u8>),
+}
+
+/// What it takes to compile a guest again, for another platform.
+struct Source {
+    wasm: Vec<u8>,
+    cache: Option<Cache>,
 }
 
 impl Compiled {
     /// Takes seconds for a guest that carries an interpreter.
     pub fn new(wasm: &[u8], limits: &Limits) -> Result<Self, LoadError> {
+        Self::cached(wasm, limits, None)
+    }
+
+    /// The same, with the same result, but it takes from the cache what was compiled before.
+    pub fn cached(wasm: &[u8], limits: &Limits, cache: Option<Cache>) -> Result<Self, LoadError> {
         limits.check()?;
-        let survey = Survey::of(wasm)?;
-        let layout = engine(limits, Layout::Wide).map_or(Layout::Narrow, |_| Layout::Wide);
-        let code = precompile(wasm, Platform::native(), layout)?;
-        Self::start(wasm.to_vec(), survey, (layout, code), limits)
+        let (survey, source) = (
+            Survey::of(wasm)?,
+            Source {
+                wasm: wasm.to_vec(),
+                cache,
+            },
+        );
+        let layout = engine(limits, Layout::Wide, 0).map_or(Layout::Narrow, |_| Layout::Wide);
+        let code = source.precompile(&survey, Platform::native(), layout)?;
+        Self::start(source, survey, (layout, code), limits)
     }
 
     /// The same guest under other limits, with no second compiling.
     pub fn with_limits(self, limits: &Limits) -> Result<Self, LoadError> {
         limits.check()?;
-        Self::start(self.wasm, self.survey, self.native, limits)
+        Self::start(self.source, self.survey, self.native, limits)
     }
 
     fn start(
-        wasm: Vec<u8>,
+        source: Source,
         survey: Survey,
         native: (Layout, Vec<u8>),
         limits: &Limits,
     ) -> Result<Self, LoadError> {
         // SAFETY: `precompile` made this code.
-        let linked =
-            engine(limits, native.0).and_then(|engine| unsafe { Linked::new(&engine, &native.1) });
+        let linked = engine(limits, native.0, MAX_FRAMES)
+            .and_then(|engine| unsafe { Linked::new(&engine, &native.1) });
         let linked = linked.map_err(|error| LoadError::refused(&error))?;
         let context = Context {
             name: "being loaded",
@@ -75,7 +99,7 @@ impl Compiled {
             )),
             survey,
             document,
-            wasm,
+            source,
             native,
         })
     }
@@ -88,15 +112,33 @@ impl Compiled {
         if (platform, layout) == (Platform::native(), self.native.0) {
             return Ok(Cow::Borrowed(&self.native.1));
         }
-        precompile(&self.wasm, platform, layout).map(Cow::Owned)
+        self.source
+            .precompile(&self.survey, platform, layout)
+            .map(Cow::Owned)
     }
 }
 
-fn precompile(wasm: &[u8], platform: Platform, layout: Layout) -> Result<Vec<u8>, LoadError> {
-    config(platform.target, layout)
-        .and_then(|mut config| Engine::new(config.cranelift_nan_canonicalization(true)))
-        .and_then(|engine| engine.precompile_component(wasm))
-        .map_err(|error| LoadError::refused(&error))
+impl Source {
+    fn precompile(
+        &self,
+        survey: &Survey,
+        platform: Platform,
+        layout: Layout,
+    ) -> Result<Vec<u8>, LoadError> {
+        let compile = || {
+            let mut config = config(platform.target, layout)?;
+            config.cranelift_nan_canonicalization(true);
+            match self
+                .cache
+                .as_ref()
+                .filter(|_| self.wasm.len() >= MIN_CACHED_WASM)
+            {
+                Some(cache) => cache.precompile(config, &self.wasm, survey),
+                None => Engine::new(&config)?.precompile_component(&self.wasm),
+            }
+        };
+        compile().map_err(|error| LoadError::refused(&error))
+    }
 }
 
 /// [`files_for`] this machine.
@@ -115,7 +157,7 @@ pub fn files_for(
     let (mut files, mut index) = (Vec::new(), Vec::new());
     for compiled in guests {
         // Only Linux enforces `ulimit -v`.
-        let narrow = platform.os == "linux" && compiled.wasm.len() <= MAX_NARROW_WASM;
+        let narrow = platform.os == "linux" && compiled.source.wasm.len() <= MAX_NARROW_WASM;
         for layout in [Layout::Wide]
             .into_iter()
             .chain(narrow.then_some(Layout::Narrow))

@@ -7,6 +7,7 @@ use tfwasm_value::{printable, quoted};
 use wasmparser::{Parser, Payload};
 use wasmtime::Engine;
 
+use super::cost;
 use crate::{LimitsError, wasi};
 
 const PACKAGE: &str = "tfwasm:guest/";
@@ -36,6 +37,10 @@ pub enum LoadError {
     Contract(String),
     #[error("imports {0}, which the sandbox does not offer")]
     Import(String),
+    #[error(
+        "would cost too much to compile: it has {0}. No option lifts this, so its author must make it simpler"
+    )]
+    Costly(String),
     #[error("cannot be run: {0}")]
     Refused(String),
     #[error("does not export {0} as the contract defines it, and its schema needs that")]
@@ -73,8 +78,13 @@ impl Survey {
     /// Succeeds for a component that exports the contract and imports only what the sandbox offers.
     pub fn of(bytes: &[u8]) -> Result<Self, LoadError> {
         check_header(bytes)?;
-        let (imports, exports) =
-            names(bytes).map_err(|error| LoadError::Damaged(printable(&error.to_string())))?;
+        let damaged = |error: wasmparser::BinaryReaderError| {
+            LoadError::Damaged(printable(&error.to_string()))
+        };
+        if let Some(excess) = cost::excess(bytes).map_err(damaged)? {
+            return Err(LoadError::Costly(excess));
+        }
+        let (imports, exports) = names(bytes).map_err(damaged)?;
         let Some(contract) = exports
             .iter()
             .find_map(|name| name.strip_prefix("tfwasm:guest/schema@"))

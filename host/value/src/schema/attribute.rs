@@ -339,7 +339,8 @@ impl Attribute {
                 "`keyed_by` is for a result whose `type` is a map",
             ),
             (
-                self.is_result() || !(self.follows || self.seedless || self.costly || self.backfill),
+                self.is_result()
+                    || !(self.follows || self.seedless || self.costly || self.backfill),
                 "`backfill`, `follows`, `seedless` and `costly` are for computed attributes with no default",
             ),
         ];

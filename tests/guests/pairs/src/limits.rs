@@ -17,6 +17,15 @@ pub const PAIRS: &[Pair] = &[
         let mut block = vec![0_u8; 4 * MIB];
         repeat(call, 2, || black_box(&mut block).fill(1))
     }),
+    // Each step misses the processor's cache, so it is slow for its fuel.
+    Pair::new("time", |call| {
+        let (mut block, mut place) = (vec![0_u8; call.either(1, 256) * MIB], 0_usize);
+        repeat(call, 1000, || {
+            place = (place.wrapping_mul(1_664_525) ^ usize::from(block[place])).wrapping_add(7919);
+            place %= black_box(&mut block).len();
+            block[place] = block[place].wrapping_add(1);
+        })
+    }),
     Pair::new("memory", |call| {
         let mut blocks = Vec::new();
         repeat(call, 8, || {
@@ -42,6 +51,12 @@ pub const PAIRS: &[Pair] = &[
             "extra",
             Value::Text("x".repeat(call.either(10_000, 65 * MIB))),
         )
+    })
+    .attributes(ANYTHING),
+    // Short to write, and slow for Terraform to write out.
+    Pair::new("decimals", |call| {
+        let number = Value::number(call.either("1e-9", "1e-9999"));
+        call.with("extra", Value::Sequence(vec![number; 3000]))
     })
     .attributes(ANYTHING),
     Pair::new("aliases", aliases).attributes(ANYTHING),

@@ -8,6 +8,10 @@ const LIST: &str = r#""blocks": {"rule": {"nesting": "list", "min_items": 1, "at
 const SET: &str = r#""blocks": {"rule": {"nesting": "set", "min_items": 1, "attributes": {"protocol": {"type": "string", "required": true}}}}"#;
 const MAP: &str = r#""rule": {"required": true, "nested": {"nesting": "map", "attributes": {"protocol": {"type": "string", "required": true}}}}"#;
 const NO_BLOCKS: &str = r#""blocks": {"rule": {"nesting": "list", "attributes": {"protocol": {"type": "string", "optional": true}}}}"#;
+const UNTIL: &str =
+    r#""until": {"type": "string", "computed": true, "seedless": true, "expires": "replace"}"#;
+const KEYED: &str = r#""tokens": {"type": ["map", "string"], "computed": true, "keyed_by": "sizes"},
+    "sizes": {"type": ["map", "number"], "required": true, "on_change": "update", "examples": [{"a": 1}, {"a": 1, "b": 2}]}"#;
 
 pub const PAIRS: &[Pair] = &[
     Pair::new("wrong_type", |call| call.with("result", call.either(call.result(), Value::number(7)))),
@@ -46,6 +50,26 @@ pub const PAIRS: &[Pair] = &[
     .attributes(ANYTHING),
     Pair::new("infinity", |call| call.with("extra", Value::number(call.either("1e400", "inf")))).attributes(ANYTHING),
     Pair::new("digits", |call| call.with("extra", Value::number("7".repeat(call.either(150, 200))))).attributes(ANYTHING),
+    Pair::new("alike", |call| {
+        let numbers = (0..call.either(100, 5000)).map(|n| Value::number(1_000_000_000_000_000_i64 + n));
+        call.with("extra", Value::Typed(r#"["set","number"]"#.into(), Box::new(Value::Sequence(numbers.collect()))))
+    })
+    .attributes(ANYTHING),
+    Pair::new("expiry", |call| call.with("until", Value::text(call.either("2999-01-01T00:00:00Z", "tomorrow")))).attributes(UNTIL),
+    Pair::new("keyed", |call| {
+        let mut tokens = tokens(call, |key| call.plan.token(key));
+        if call.breaks {
+            tokens["stray"] = call.result();
+        }
+        call.with("tokens", tokens)
+    })
+    .attributes(KEYED),
+    // An element must not depend on the others.
+    Pair::new("kept", |call| {
+        let others = call.either(String::new(), format!("{:?}", call.plan.config["sizes"]));
+        call.with("tokens", tokens(call, |key| call.plan.token(&format!("{key}{others}"))))
+    })
+    .attributes(KEYED),
     Pair::new("unfinished", |call| call.with("result", call.either(call.result(), Value::Unknown))),
     Pair::new("second_thoughts", |call| call.with("extra", Value::Bool(call.breaks && call.plan.applying)))
         .attributes(ANYTHING),
@@ -78,6 +102,15 @@ fn replacing(call: &Call, attribute: Option<&str>) -> Answer {
         .replace
         .extend(attribute.map(|name| vec![Step::Name(name.to_owned())]));
     answer
+}
+
+fn tokens(call: &Call, token: impl Fn(&str) -> String) -> Value {
+    match &call.plan.config["sizes"] {
+        Value::Mapping(sizes) => {
+            Value::mapping(sizes.keys().map(|key| (&**key, Value::text(token(key)))))
+        }
+        _ => Value::Unknown,
+    }
 }
 
 fn rule() -> Value {

@@ -1,0 +1,74 @@
+//! What Terraform could not hold of a value that a guest made, or only after a long time.
+
+use std::collections::HashMap;
+
+use tfwasm_value::{Value, ValueError};
+
+/// Terraform's 512 bits need at most 156 digits. It would round a longer number, so the value in
+/// the plan would not be the one that the guest gives at apply.
+const MAX_DIGITS: usize = 156;
+
+/// Terraform compares every two elements of a set that hash alike. This many such pairs take it about
+/// ten seconds.
+const MAX_ALIKE: u64 = 8_000_000;
+/// It compares fractions by writing them out.
+const FRACTION_COST: u64 = 150;
+
+pub(crate) fn check_storable(value: &Value) -> Result<(), ValueError> {
+    if cost_of_sets(value)? > MAX_ALIKE {
+        return Err(ValueError::new(
+            "holds a set with so many numbers that agree in their first ten digits that Terraform \
+             would take minutes over it; a list would do",
+        ));
+    }
+    Ok(())
+}
+
+fn cost_of_sets(value: &Value) -> Result<u64, ValueError> {
+    match value.bare() {
+        Value::Number(number) if number.is_infinite() => Err(ValueError::new(
+            "holds an infinity, which Terraform cannot store",
+        )),
+        Value::Number(number) if number.significant_digits() > MAX_DIGITS => {
+            Err(ValueError::new(format!(
+                "holds a number of more than {MAX_DIGITS} significant digits, which Terraform would round"
+            )))
+        }
+        Value::List(items) => items.iter().map(cost_of_sets).sum(),
+        Value::Map(fields) => fields.values().map(cost_of_sets).sum(),
+        Value::Set(items) => {
+            let mut alike = HashMap::<Value, u64>::new();
+            let costs = items.iter().map(|item| {
+                let mut cost = 0;
+                let earlier = alike.entry(as_hashed(item, &mut cost)).or_default();
+                *earlier += 1;
+                Ok((*earlier - 1) * cost + cost_of_sets(item)?)
+            });
+            costs.sum()
+        }
+        _ => Ok(0),
+    }
+}
+
+/// Adds to `cost` what comparing its numbers takes.
+fn as_hashed(value: &Value, cost: &mut u64) -> Value {
+    match value.bare() {
+        Value::Number(number) => {
+            *cost += if number.is_whole() {
+                1
+            } else {
+                FRACTION_COST + number.decimals().pow(2) / 400
+            };
+            Value::Number(number.as_hashed())
+        }
+        Value::List(items) | Value::Set(items) => {
+            Value::List(items.iter().map(|item| as_hashed(item, cost)).collect())
+        }
+        Value::Map(fields) => Value::object(
+            fields
+                .iter()
+                .map(|(key, item)| (key, as_hashed(item, cost))),
+        ),
+        other => other.clone(),
+    }
+}

@@ -1,0 +1,63 @@
+//! Everyday library calls work, and a fault shows where in the author's code it is.
+
+use std::fs;
+
+use crate::each_language;
+use crate::project::Project;
+use crate::support::{Cli, Run, repository};
+
+each_language!([rust, python, js, go] everyday_calls_give_the_right_values);
+each_language!([rust, go, c] exhausted_fuel_names_the_authors_function);
+
+fn everyday_calls_give_the_right_values(language: &str) {
+    let project = Project::new("ordinary", language);
+    project.copy_from(&repository().join("tests/authoring/ordinary").join(language));
+    project.run("build").ok();
+    project.assert_tests_pass();
+}
+
+/// Edits the template, so that its resource calls a function that never returns.
+fn exhausted_fuel_names_the_authors_function(language: &str) {
+    let (file, before, call, function) = match language {
+        "rust" => (
+            "src/lib.rs",
+            "    let stream = ",
+            "println!(\"counting\"); log_forever();",
+            "#[inline(never)] fn log_forever() { loop { std::hint::black_box(0); } }",
+        ),
+        "go" => (
+            "main.go",
+            "\t\tstream := ",
+            "println(\"counting\"); log_forever();",
+            "//go:noinline\nfunc log_forever() { for {} }",
+        ),
+        _ => (
+            "main.c",
+            "  tf_stream *",
+            "int puts(const char *); puts(\"counting\"); void log_forever(void); log_forever();",
+            "__attribute__((noinline)) void log_forever(void) { for (volatile unsigned n = 0;; n++) {} }",
+        ),
+    };
+    let project = Project::new("demo", language);
+    let source = fs::read_to_string(project.dir.join(file)).unwrap();
+    assert!(source.contains(before), "{source}");
+    let edited = source.replacen(before, &format!("{call}\n{before}"), 1) + function;
+    fs::write(project.dir.join(file), edited).unwrap();
+
+    let fuel = ["--limit", "fuel=500000000"];
+    let mut run = project.command("run");
+    run.args(fuel).arg("--").arg(&Cli::terraform().path).args([
+        "-chdir=example",
+        "apply",
+        "-auto-approve",
+    ]);
+    let mut test = project.command("test");
+    test.args(fuel).args(["--runs", "0"]);
+    // The first builds.
+    for command in [&mut run, &mut test] {
+        let shown = Run::of(command).failed().text();
+        for part in ["limit on fuel", "counting", "log_forever"] {
+            assert!(shown.contains(part), "expected {part:?} in {shown}");
+        }
+    }
+}
