@@ -7,6 +7,7 @@ from tfwasm import (
     UNKNOWN,
     Attribute,
     Block,
+    Bounds,
     Breaks,
     Fits,
     Guest,
@@ -40,10 +41,11 @@ def thing(guest):
     return thing
 
 
-def plan(guest, *, result=UNKNOWN, prior=None, known=True, seed=SEED, replace=(), kind=MANAGED):
-    state = encode({"length": 4, "result": result})
+def plan(guest, *, prior=None, seed=SEED, applying=False, replace=(), kind=MANAGED, **extras):
+    state = encode({"length": 4, "result": UNKNOWN})
+    extras = encode({"compute": True, "expired": False, "settings": None} | extras)
     request = resources.PlanRequest(
-        kind, "thing", state, encode(prior), state, known, seed, False, list(replace), []
+        kind, "thing", state, encode(prior), state, True, seed, applying, list(replace), extras
     )
     return Exports(guest).plan(request)
 
@@ -61,17 +63,24 @@ def drawn(seed):
     ("request_", "expected"),
     [
         ({}, {"result": drawn(SEED.bytes), "at": 1234}),
-        ({"prior": {"length": 3}}, {"result": drawn(SEED.bytes), "at": 1234}),
         ({"seed": None}, {"result": drawn(bytes(32)), "at": None}),
-        ({"known": False}, {}),
-        ({"result": "kept"}, {}),
-        ({"prior": {"length": 3}, "replace": [LENGTH]}, {}),
+        ({"compute": False}, {}),
+        ({"prior": {"length": 3}, "replace": [LENGTH]}, {"result": drawn(SEED.bytes), "at": 1234}),
     ],
 )
-def test_computes_only_when_the_contract_says_so(guest, thing, request_, expected):
+def test_computes_exactly_when_the_host_says_so(guest, thing, request_, expected):
     answer = plan(guest, **request_)
     assert (decode(answer.value), answer.diagnostics) == (expected, [])
     assert answer.replace == request_.get("replace", [])
+
+
+def test_the_context_gives_the_circumstances(guest):
+    names = ("prior", "settings", "expired", "applying")
+    guest.resource("thing")(lambda context, _: {name: getattr(context, name) for name in names})
+    create = {"prior": None, "settings": {}, "expired": False, "applying": False}
+    update = {"prior": {"length": 3}, "settings": {"a": "b"}, "expired": True, "applying": True}
+    assert decode(plan(guest).value) == create
+    assert decode(plan(guest, **update).value) == update
 
 
 def test_one_name_may_be_of_several_kinds(guest, thing):
@@ -130,6 +139,7 @@ def test_an_error_keeps_earlier_warnings_and_points_at_its_attribute(guest):
 def test_any_exception_becomes_a_diagnostic_with_its_line(guest, function, summary):
     [diagnostic] = call(guest, function).diagnostics
     assert diagnostic.severity == wit.Severity.ERROR
+    assert diagnostic.path == [wit.Step_Name("tfwasm:crash")]
     assert summary in diagnostic.summary
     assert f"test_exports.py, line {function.__code__.co_firstlineno}" in diagnostic.detail
 
@@ -195,6 +205,7 @@ def test_the_schema_document_uses_the_keys_of_the_contract(guest):
         "n": Attribute("number", default=precise, min=0, max=2**70),
         "on": Attribute("bool", default=False, normalize=bool),
         "o": Attribute(Nested("map", {"s": Attribute(("set", "string"), required=True)})),
+        "l": Attribute(("list", "string"), elements=Bounds(pattern="^a", min_length=0)),
     }
     thing = guest.resource("thing", seed="s", attributes=attributes)(lambda *_: {})
     thing.adopt()(lambda *_: Fits())
@@ -211,6 +222,7 @@ def test_the_schema_document_uses_the_keys_of_the_contract(guest):
             "n": {"type": "number", "default": precise, "min": 0, "max": 2**70},
             "on": {"type": "bool", "default": False, "normalize": True},
             "o": {"nested": {"nesting": "map", "attributes": inner}},
+            "l": {"type": ["list", "string"], "elements": {"pattern": "^a", "min_length": 0}},
         },
     }
     assert document["functions"] == {

@@ -7,7 +7,7 @@ Keyword arguments mean what the keys of the contract's schema document mean.
 from ._context import Context, GuestError, Path
 from ._guest import Guest
 from ._resource import Breaks, Fits, ManagedResource, OldState, Plan, Resource, Verdict
-from ._schema import Attribute, Block, Nested, Parameter, SeedFrom
+from ._schema import Attribute, Block, Bounds, Nested, Parameter, SeedFrom
 from ._stream import Stream
 from ._values import UNKNOWN, Dynamic, Number, Type, Unknown, Values, is_known
 
@@ -15,6 +15,7 @@ __all__ = [
     "UNKNOWN",
     "Attribute",
     "Block",
+    "Bounds",
     "Breaks",
     "Context",
     "Dynamic",

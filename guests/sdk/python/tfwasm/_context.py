@@ -1,9 +1,10 @@
-"""What one call has besides its values: a seed, and a way to report."""
+"""What one call has besides its values: a seed, its circumstances, and a way to report."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ._stream import Stream
+from ._values import Values
 
 type Path = str | int | Sequence[str | int]
 """An attribute's name, a function argument's index, or steps such as `("rule", 0, "port")`."""
@@ -43,9 +44,29 @@ class Diagnostic:
 class Context:
     """The first argument of every function that a guest registers."""
 
-    def __init__(self, seed: bytes | None = None, unix_ms: int | None = None) -> None:
+    def __init__(
+        self,
+        seed: bytes | None = None,
+        unix_ms: int | None = None,
+        *,
+        prior: Values | None = None,
+        settings: Values | None = None,
+        expired: bool = False,
+        applying: bool = True,
+    ) -> None:
         self.unix_ms = unix_ms
-        """When a fresh seed was drawn. A derived seed has no time."""
+        """When a fresh seed was drawn, or an expiry was noticed. A derived seed has no time."""
+        self.prior = prior
+        """On an update, the stored arguments and results. None on create."""
+        self.settings = settings or {}
+        """The guest's arguments of the provider block.
+
+        Empty in a function, a view included, and in every hook but `plan`.
+        """
+        self.expired = expired
+        """Whether this update is due to an expiry."""
+        self.applying = applying
+        """False while planning, when costly results can wait."""
         self.diagnostics: list[Diagnostic] = []
         self._seed = seed
         self._streams: dict[str, Stream] = {}

@@ -14,6 +14,8 @@ from ._resource import Breaks, Fits, OldState, Plan, Resource
 from ._stream import SEED_LENGTH
 
 _SDK_FOLDER = os.path.dirname(__file__) + os.sep
+# By this path the host tells a crash from a refusal.
+_CRASH = "tfwasm:crash"
 
 
 class Exports:
@@ -38,15 +40,20 @@ class Exports:
     def plan(self, request: resources.PlanRequest) -> wit.Answer:
         def run(context: Context) -> wit.Answer:
             resource = self._resource(request.kind, request.type_name)
+            extras = decode(request.extras)
+            context.prior = decode(request.prior)
+            context.settings = extras["settings"] or {}
+            context.expired = extras["expired"]
+            context.applying = request.applying
             plan = Plan(
                 config=decode(request.config),
-                prior=decode(request.prior),
+                prior=context.prior,
                 proposed=decode(request.proposed),
                 known=request.known,
                 seeded=request.seed is not None,
                 applying=request.applying,
                 replace=[tuple(step.value for step in path) for path in request.replace],
-                _compute=lambda proposed: resource(context, proposed),
+                _compute=lambda proposed: resource(context, proposed) if extras["compute"] else {},
             )
             hook = resource._hooks.get("plan")
             answer = _attributes(hook(context, plan) if hook else plan.compute())
@@ -131,11 +138,11 @@ class Exports:
         except GuestError as error:
             context.error(error.summary, error.detail, path=error.path)
         except BaseException as error:  # Even `sys.exit` would otherwise be a bare trap.
-            # By the detail's first sentence, `tfwasm test` tells a crash from a refusal.
             context.error(
                 f"The guest raised {type(error).__name__}: {_printable(error)}",
                 "This is a fault in the guest. Report it to its author."
                 + _locations(error.__traceback__),
+                path=_CRASH,
             )
         failed = any(diagnostic.is_error for diagnostic in context.diagnostics)
         return None if failed else outcome, [_diagnostic(item) for item in context.diagnostics]

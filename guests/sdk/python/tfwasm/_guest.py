@@ -1,11 +1,11 @@
 """The guest: everything that one component offers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Concatenate, NotRequired, TypedDict, Unpack
 
 from ._context import Context
 from ._resource import Compute, ManagedResource, Options, Resource
-from ._schema import Parameter, SeedFrom, to_json
+from ._schema import Attribute, Parameter, SeedFrom, to_json
 from ._values import Type
 
 
@@ -27,10 +27,28 @@ class Guest:
     The function under `resource`, `data_source` or `ephemeral` takes a `Context` and the
     attributes, and returns the computed ones. It runs once every argument is known, while
     planning and again at apply, and must give the same answer for the same input.
+
+    `settings` are arguments of the provider block, for `Context.settings`. `limits` asks for more
+    than the sandbox's defaults, as in `{"fuel": 20_000_000_000}`.
     """
 
-    def __init__(self, name: str, *, version: str, description: str = "") -> None:
-        self._header = {"name": name, "version": version, "description": description}
+    def __init__(
+        self,
+        name: str,
+        *,
+        version: str,
+        description: str = "",
+        settings: Mapping[str, Attribute] | None = None,
+        limits: Mapping[str, int] | None = None,
+    ) -> None:
+        self._header = {
+            "name": name,
+            "version": version,
+            "revision": 2,
+            "description": description,
+            "settings": settings or {},
+            "limits": limits or {},
+        }
         self._resources: dict[str, ManagedResource] = {}
         self._data_sources: dict[str, Resource] = {}
         self._ephemeral_resources: dict[str, Resource] = {}

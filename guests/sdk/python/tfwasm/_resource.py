@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 from ._context import Context, Steps
 from ._schema import Attribute, Block, Nested
-from ._values import Values, is_known
+from ._values import Values
 
 type Compute = Callable[[Context, Values], Values]
 type Decorator[F] = Callable[[F], F]
@@ -39,7 +39,7 @@ class Plan:
     proposed: Values
     """The configuration with defaults and kept results."""
     known: bool
-    """Whether `config` is free of unknowns."""
+    """Whether `config` and the settings are free of unknowns."""
     seeded: bool
     """Whether there is a seed yet. Without one, the host hides all but the seedless results."""
     applying: bool
@@ -49,11 +49,10 @@ class Plan:
     _compute: Callable[[Values], Values] = field(repr=False)
 
     def compute(self) -> Values:
-        """Calls the resource's function if that is due, which is all that happens with no hook."""
-        # Terraform plans the new object of a replace in a call of its own.
-        replacing = self.prior is not None and self.replace
-        if not self.known or replacing or is_known(self.proposed):
-            return {}
+        """Calls the resource's function if the host asks for results, and otherwise gives `{}`.
+
+        This is all that happens with no hook.
+        """
         return self._compute(self.proposed)
 
 

@@ -17,8 +17,24 @@ class Nested:
     attributes: Mapping[str, "Attribute"]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Bounds:
+    """What the host checks in a value before the guest sees it. Null passes."""
+
+    whole: bool = False
+    min: Number | None = None
+    max: Number | None = None
+    min_length: int | None = None
+    max_length: int | None = None
+    one_of: Sequence[object] | None = None
+    pattern: str | None = None
+    """A string must match it somewhere, so anchor it. The syntax is that of Rust's regex-lite."""
+    elements: "Bounds | None" = None
+    """The bounds of each element of a list, set or map."""
+
+
 @dataclass(frozen=True)
-class Attribute:
+class Attribute(Bounds):
     """An argument or a result."""
 
     type: Type | Nested
@@ -38,12 +54,6 @@ class Attribute:
     alias_of: str | None = None
     normalize: Callable[[Any], object] | None = None
     """Gives equal results for equivalent spellings, between which Terraform shows no change."""
-    whole: bool = False
-    min: Number | None = None
-    max: Number | None = None
-    min_length: int | None = None
-    max_length: int | None = None
-    one_of: Sequence[object] | None = None
     limit: int | None = None
     """The largest number or length for a create or a change. Existing resources may be past it."""
     examples: Sequence[object] | None = None
@@ -54,6 +64,12 @@ class Attribute:
     """This result does not depend on the seed, so any plan can show it."""
     costly: bool = False
     """This result is unknown until apply."""
+    expires: Literal["replace", "update"] | None = None
+    """This result is a time in RFC 3339, or None for never. The first plan after it does this."""
+    keyed_by: str | None = None
+    """This map has the keys of that argument. An element is kept while its input stays the same."""
+    backfill: bool = False
+    """This result came with no new schema version, so a state that lacks it goes to `upgrade`."""
 
 
 @dataclass(frozen=True)
@@ -106,13 +122,13 @@ def to_json(value: object) -> str:
             return "{" + ",".join(pairs) + "}"
         case list() | tuple() | range():
             return "[" + ",".join(map(to_json, value)) + "]"
-        case Attribute() | Block() | Nested() | Parameter() | SeedFrom():
+        case Bounds() | Block() | Nested() | Parameter() | SeedFrom():
             return to_json(_stated(value))
         case _:
             raise TypeError(f"a schema cannot hold a {type(value).__name__}")
 
 
-def _stated(part: Attribute | Block | Nested | Parameter | SeedFrom) -> dict[str, object]:
+def _stated(part: Bounds | Block | Nested | Parameter | SeedFrom) -> dict[str, object]:
     keys = {
         field.name: getattr(part, field.name)
         for field in fields(part)

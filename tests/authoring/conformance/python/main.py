@@ -5,6 +5,7 @@ import string
 from tfwasm import (
     Attribute,
     Block,
+    Bounds,
     Breaks,
     Context,
     Fits,
@@ -18,7 +19,15 @@ from tfwasm import (
     Verdict,
 )
 
-guest = Guest("conformance", version="0.1.0")
+guest = Guest(
+    "conformance",
+    version="0.1.0",
+    settings={
+        "realm": Attribute("string", default="home", pattern="^[a-z]+$"),
+        "token": Attribute("string", optional=True, sensitive=True),
+    },
+    limits={"fuel": 15_000_000_000},
+)
 
 LOWER_ASCII = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 WORD = {
@@ -100,6 +109,44 @@ def shapes(context: Context, args: Values) -> Values:
         if rule["port"] == 0:
             raise GuestError("port 0 is reserved", path=("rule", index, "port"))
     return {"copy": {name: args[name] for name in ("amount", "anything", "owner", "rule")}}
+
+
+@guest.resource(
+    "conformance_lease",
+    attributes={
+        "holders": Attribute(
+            ("map", "number"),
+            required=True,
+            on_change="update",
+            elements=Bounds(whole=True, min=1, max=9),
+            examples=[{"a": 1}],
+        ),
+        "labels": Attribute(("map", "string"), computed=True, keyed_by="holders", seedless=True),
+        "term": Attribute("number", computed=True, follows=True, seedless=True),
+        "until": Attribute("string", computed=True, expires="update", seedless=True),
+    },
+)
+def lease(context: Context, args: Values) -> Values:
+    prior, labels = context.prior, {}
+    for key, number in args["holders"].items():
+        if number is None:
+            raise GuestError("a holder needs a number")
+        if prior and not context.expired and prior["holders"].get(key) == number:
+            labels[key] = prior["labels"][key]
+        else:
+            labels[key] = f"{context.settings['realm']}/{key}/{number}"
+    term = prior["term"] + context.expired if prior else 1
+    return {"labels": labels, "term": term, "until": f"{2029 + term}-01-01T00:00:00Z"}
+
+
+@guest.resource(
+    "conformance_ticket",
+    attributes={"stamp": Attribute("string", computed=True, costly=True, seedless=True)},
+)
+def ticket(context: Context, args: Values) -> Values:
+    if not context.applying:
+        raise GuestError("computed in a plan")
+    return {"stamp": "applied"}
 
 
 @guest.data_source(
