@@ -11,7 +11,7 @@ type Plan struct {
 	// Proposed is the configuration with defaults and kept results. What is left to compute is
 	// unknown.
 	Proposed Object
-	// Known says whether Config is free of unknowns.
+	// Known says whether Config and the settings are free of unknowns.
 	Known bool
 	// Seeded says whether there is a seed yet. Without one, the host keeps only seedless results.
 	Seeded bool
@@ -20,12 +20,13 @@ type Plan struct {
 
 	ctx     *Context
 	compute func(*Context, Object) (Object, error)
+	wanted  bool
 }
 
-// Compute does what happens without a Plan hook: it calls [Resource.Compute] if the configuration
-// is known, something is left to compute, and no prior object is about to be replaced.
+// Compute does what happens without a Plan hook: it calls [Resource.Compute] if the host wants the
+// results now, and otherwise returns an empty object.
 func (p *Plan) Compute() (Object, error) {
-	if !p.Known || known(p.Proposed) || p.Prior != nil && len(p.Replace) > 0 {
+	if !p.wanted {
 		return Object{}, nil
 	}
 	if p.compute == nil {
@@ -104,9 +105,10 @@ func (g *Guest) validate(k kind, name string, config nodes) answer {
 	})
 }
 
-func (g *Guest) plan(k kind, name string, ctx *Context, plan *Plan) answer {
+func (g *Guest) plan(k kind, name string, ctx *Context, plan *Plan, extras Object) answer {
 	resource := g.resource(k, name)
-	plan.ctx, plan.compute = ctx, resource.Compute
+	plan.ctx, plan.compute, plan.wanted = ctx, resource.Compute, extras.Bool("compute")
+	ctx.prior, ctx.settings, ctx.expired = plan.Prior, extras.Object("settings"), extras.Bool("expired")
 	if plan.Seeded = ctx.seed != nil; !plan.Seeded {
 		ctx.seed = &seed{}
 	}
@@ -205,8 +207,8 @@ func (g *Guest) call(name string, arguments nodes, s *seed) answer {
 
 // position turns a path that starts with a parameter's name into the argument's index.
 func (f Function) position(path Path) Path {
-	if len(path) == 0 {
-		return nil
+	if len(path) == 0 || path[0] == crash {
+		return path
 	}
 	if i := slices.IndexFunc(f.Parameters, func(p Parameter) bool { return path[0] == p.Name }); i >= 0 {
 		return Path{i}

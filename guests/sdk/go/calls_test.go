@@ -11,23 +11,29 @@ func guestOf(r Resource) *Guest {
 	return &Guest{Name: "g", Version: "1.0.0", Resources: map[string]Resource{"g_r": r}}
 }
 
-func TestComputeRunsOnlyWhenItsResultIsWanted(t *testing.T) {
+func extras(compute bool) Object {
+	return Object{"compute": compute, "expired": false, "settings": nil}
+}
+
+func TestComputeRunsOnlyWhenTheHostSays(t *testing.T) {
 	guest := guestOf(Resource{Compute: func(*Context, Object) (Object, error) { return Object{"result": "x"}, nil }})
-	open, replace := Object{"result": Unknown{}}, []Path{{"length"}}
-	for _, c := range []struct {
-		plan Plan
-		want Object
-	}{
-		{Plan{Known: true, Proposed: open}, Object{"result": "x"}},
-		{Plan{Known: true, Proposed: open, Prior: Object{}}, Object{"result": "x"}},
-		{Plan{Known: false, Proposed: open}, Object{}},
-		{Plan{Known: true, Proposed: Object{"result": "kept"}}, Object{}},
-		{Plan{Known: true, Proposed: open, Prior: Object{}, Replace: replace}, Object{}},
-	} {
-		got := guest.plan(managed, "g_r", &Context{}, &c.plan)
-		equal(t, got.value.object(), c.want)
-		equal(t, got.replace, c.plan.Replace)
+	for compute, want := range map[bool]Object{true: {"result": "x"}, false: {}} {
+		plan := &Plan{Known: true, Proposed: Object{"result": Unknown{}}, Replace: []Path{{"length"}}}
+		got := guest.plan(managed, "g_r", &Context{}, plan, extras(compute))
+		equal(t, got.value.object(), want)
+		equal(t, got.replace, []Path{{"length"}})
 	}
+}
+
+func TestComputeSeesThePriorStateTheSettingsAndAnExpiry(t *testing.T) {
+	guest := guestOf(Resource{Compute: func(ctx *Context, _ Object) (Object, error) {
+		return Object{"seen": []any{ctx.Prior().String("a"), ctx.Settings().String("realm"), ctx.Expired()}}, nil
+	}})
+	got := guest.plan(managed, "g_r", &Context{}, &Plan{Prior: Object{"a": "old"}},
+		Object{"compute": true, "expired": true, "settings": Object{"realm": "home"}})
+	equal(t, got.value.object().Sequence("seen"), []any{"old", "home", true})
+	got = guest.plan(managed, "g_r", &Context{}, &Plan{}, extras(true))
+	equal(t, got.value.object().Sequence("seen"), []any{"", "", false})
 }
 
 func TestThePlanHookCanWithdrawAReplacement(t *testing.T) {
@@ -35,7 +41,7 @@ func TestThePlanHookCanWithdrawAReplacement(t *testing.T) {
 		plan.Replace = nil
 		return plan.Prior, nil
 	}})
-	got := guest.plan(managed, "g_r", &Context{}, &Plan{Prior: Object{"a": "b"}, Replace: []Path{{"a"}}})
+	got := guest.plan(managed, "g_r", &Context{}, &Plan{Prior: Object{"a": "b"}, Replace: []Path{{"a"}}}, extras(false))
 	equal(t, got.replace, nil)
 	equal(t, got.value.object(), Object{"a": "b"})
 }
@@ -49,8 +55,8 @@ func TestReadingAnUnknownWaitsUntilApply(t *testing.T) {
 	})
 	args := Object{"late": Unknown{}}
 	equal(t, guest.validate(managed, "g_r", must(encode(args))).diagnostics, nil)
-	equal(t, guest.plan(managed, "g_r", &Context{}, &Plan{Known: true, Proposed: args}).diagnostics, nil)
-	equal(t, len(guest.plan(managed, "g_r", &Context{applying: true}, &Plan{Known: true, Proposed: args}).diagnostics), 1)
+	equal(t, guest.plan(managed, "g_r", &Context{}, &Plan{Known: true, Proposed: args}, extras(true)).diagnostics, nil)
+	equal(t, len(guest.plan(managed, "g_r", &Context{applying: true}, &Plan{Known: true, Proposed: args}, extras(true)).diagnostics), 1)
 	verdict, _, failure := guest.adopt("g_r", nil, must(encode(args)))
 	equal(t, verdict, Undecided())
 	equal(t, failure, nil)
@@ -68,10 +74,11 @@ func TestErrorsKeepTheirPathsThroughWrappingAndJoining(t *testing.T) {
 	})
 }
 
-func TestAPanicBecomesADiagnosticWithItsPlace(t *testing.T) {
-	got := guestOf(Resource{Validate: func(*Context, Object) error { panic("boom") }}).validate(managed, "g_r", nil)
+func TestAPanicBecomesACrashWithItsPlace(t *testing.T) {
+	guest := Guest{Functions: map[string]Function{"f": {Call: func(*Context, Object) (any, error) { panic("boom") }}}}
+	got := guest.call("f", nil, nil)
 	equal(t, got.diagnostics[0].Summary, "panic: boom")
-	equal(t, strings.HasPrefix(got.diagnostics[0].Detail, "This is a fault in the guest."), true)
+	equal(t, got.diagnostics[0].Path, Path{"tfwasm:crash"})
 	equal(t, strings.Contains(got.diagnostics[0].Detail, "calls_test.go:"), true)
 }
 
@@ -109,8 +116,17 @@ func TestTheSchemaDeclaresHooksAndKeepsZeroBounds(t *testing.T) {
 			"t": {Type: TupleOf(BoolType, ObjectOf(nil))},
 		},
 	}).describe()
-	equal(t, got, `{"name":"g","version":"1.0.0","resources":{"g_r":{"attributes":{`+
+	equal(t, got, `{"revision":2,"name":"g","version":"1.0.0","resources":{"g_r":{"attributes":{`+
 		`"n":{"type":"number","min":0,"max":18446744073709551617,"normalize":true},`+
 		`"t":{"type":["tuple",["bool",["object",{}]]]}},`+
 		`"import":{"adopt":true},"seed":{"attribute":"seed"},"validate":true}}}`)
+}
+
+func TestTheSchemaHasSettingsLimitsAndTheBoundsOfElements(t *testing.T) {
+	guest := guestOf(Resource{Attributes: Attributes{"m": {Backfill: true, KeyedBy: "k"}, "t": {Expires: Update}}})
+	guest.Settings = Attributes{"s": {Elements: &Attribute{Min: 0, Pattern: `^\w$`}}}
+	guest.Limits = map[string]uint64{"fuel": 20_000_000_000}
+	equal(t, guest.describe(), `{"revision":2,"name":"g","version":"1.0.0",`+
+		`"resources":{"g_r":{"attributes":{"m":{"backfill":true,"keyed_by":"k"},"t":{"expires":"update"}}}},`+
+		`"settings":{"s":{"elements":{"min":0,"pattern":"^\\w$"}}},"limits":{"fuel":20000000000}}`)
 }

@@ -8,10 +8,14 @@ import (
 	"time"
 )
 
-// Context is what a hook has besides its arguments: the seed, and a way to warn.
+// Context is what a hook has besides its arguments: the seed, the call's circumstances, and a way to
+// warn.
 type Context struct {
 	seed        *seed
 	applying    bool
+	expired     bool
+	prior       Object
+	settings    Object
 	streams     map[string]*Stream
 	diagnostics []diagnostic
 }
@@ -50,6 +54,18 @@ func (c *Context) Time() (time.Time, bool) {
 // Applying is false while planning, when costly attributes can be left out.
 func (c *Context) Applying() bool { return c.applying }
 
+// Prior returns the stored arguments and results that an update starts from. It is nil on create,
+// and outside Compute and Plan.
+func (c *Context) Prior() Object { return c.prior }
+
+// Expired reports whether this update is due to an expiry. [Context.Time] is then the time at
+// which a refresh noticed it.
+func (c *Context) Expired() bool { return c.expired }
+
+// Settings returns the values of [Guest.Settings], with their defaults. Only Compute and Plan have
+// them, and not in a function; elsewhere each is null.
+func (c *Context) Settings() Object { return c.settings }
+
 // Warn adds a warning. The path and the detail may be empty.
 func (c *Context) Warn(path Path, summary, detail string) {
 	c.diagnostics = append(c.diagnostics, diagnostic{true, Error{path, summary, detail}})
@@ -74,11 +90,11 @@ func Errorf(path Path, format string, args ...any) error {
 
 func (e *Error) Error() string { return e.Summary }
 
-// By this opening of a detail, tfwasm test tells a crash from a refused configuration.
-const faultDetail = "This is a fault in the guest. Report it to its author."
+// crash is the path by which the host tells a bug in the guest from a refused configuration.
+const crash = "tfwasm:crash"
 
 func fault(format string, args ...any) *Error {
-	return &Error{Summary: fmt.Sprintf(format, args...), Detail: faultDetail}
+	return &Error{Path{crash}, fmt.Sprintf(format, args...), "This is a fault in the guest. Report it to its author."}
 }
 
 type diagnostic struct {
@@ -111,7 +127,9 @@ func (c *Context) run(hook func() error) (readUnknown bool) {
 				c.fail(cause.err)
 			}
 		default:
-			c.fail(&Error{Summary: fmt.Sprint("panic: ", cause), Detail: faultDetail + "\n\n" + authorFrames(debug.Stack())})
+			err := fault("panic: %v", cause)
+			err.Detail += "\n\n" + authorFrames(debug.Stack())
+			c.fail(err)
 		}
 	}()
 	if err := hook(); err != nil {

@@ -26,7 +26,7 @@ func exportPlan(address unsafe.Pointer) unsafe.Pointer {
 		Proposed: liftValue(request.proposed).object(),
 		Known:    request.known,
 		Replace:  lift(request.replace, liftPath),
-	}))
+	}, liftValue(request.extras).object()))
 }
 
 //go:wasmexport tfwasm:guest/importing@1.0.0#import-state

@@ -14,6 +14,10 @@ type Guest struct {
 	DataSources        map[string]Resource `json:"data_sources,omitempty"`
 	EphemeralResources map[string]Resource `json:"ephemeral_resources,omitempty"`
 	Functions          map[string]Function `json:"functions,omitempty"`
+	// Settings are the guest's arguments of the provider block, for [Context.Settings].
+	Settings Attributes `json:"settings,omitempty"`
+	// Limits asks for more than the sandbox's defaults, as in {"fuel": 20_000_000_000}.
+	Limits map[string]uint64 `json:"limits,omitempty"`
 }
 
 var served Guest
@@ -50,7 +54,7 @@ type Resource struct {
 	// Validate checks rules that span attributes. It also runs on destroy, so it should refuse
 	// only what could never have been created. Reading an unknown ends it without an error.
 	Validate func(ctx *Context, config Object) error `json:"-"`
-	// Plan takes over from Compute where a resource needs its prior state, or a say in whether it
+	// Plan takes over from Compute where a resource needs to see unknowns, or a say in whether it
 	// is replaced. It returns the attributes to lay over the proposed state.
 	Plan func(ctx *Context, plan *Plan) (Object, error) `json:"-"`
 	// Import offers import, for a managed resource.
@@ -112,6 +116,11 @@ type Attribute struct {
 	MinLength int   `json:"min_length,omitempty"`
 	MaxLength int   `json:"max_length,omitempty"`
 	OneOf     []any `json:"one_of,omitempty"`
+	// Pattern is a regular expression that a string must match somewhere, so anchor it.
+	Pattern string `json:"pattern,omitempty"`
+	// Elements bounds each element of a list, a set or a map, with the fields from Whole to here.
+	// A null element passes.
+	Elements *Attribute `json:"elements,omitempty"`
 	// Limit is the largest number or length that a create or a change may ask for.
 	Limit any `json:"limit,omitempty"`
 	// Examples are valid values, from which tfwasm test builds configurations.
@@ -123,6 +132,15 @@ type Attribute struct {
 	Seedless bool `json:"seedless,omitempty"`
 	// Costly leaves this result unknown until apply.
 	Costly bool `json:"costly,omitempty"`
+	// Backfill is for a result that was added with no new schema version: a state in which it is
+	// null goes to Upgrade.
+	Backfill bool `json:"backfill,omitempty"`
+	// Expires makes this result the moment, in RFC 3339, after which the resource is replaced or
+	// updated. Null is never.
+	Expires OnChange `json:"expires,omitempty"`
+	// KeyedBy names the map or set argument whose keys this map has. An update keeps each element
+	// whose input is the same.
+	KeyedBy string `json:"keyed_by,omitempty"`
 }
 
 // Nested holds the attributes of a nested attribute.
@@ -158,7 +176,7 @@ const (
 	NestGroup  Nesting = "group"
 )
 
-// OnChange says what a change to an argument does.
+// OnChange says what a change to an argument does, or an expiry.
 type OnChange string
 
 // At the top level the default is Replace. A nested attribute inherits its parent's.

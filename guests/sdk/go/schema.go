@@ -77,7 +77,10 @@ func (g *Guest) describe() string {
 	if g.Name == "" {
 		panic("tfwasm: the guest has no name; call tfwasm.Serve from init, since main never runs")
 	}
-	return mustMarshal(g)
+	return mustMarshal(struct {
+		Revision int `json:"revision"`
+		*Guest
+	}{2, g})
 }
 
 // The contract gives describe no way to fail, so a schema that is not JSON has to trap.

@@ -49,6 +49,6 @@ func TestOnlyAPlanMayDrawWithoutASeed(t *testing.T) {
 	draw := func(ctx *Context, _ Object) (Object, error) { return Object{"n": ctx.Stream("n").Below(9)}, nil }
 	guest := guestOf(Resource{Compute: draw})
 	guest.Functions = map[string]Function{"f": {Call: func(ctx *Context, args Object) (any, error) { return draw(ctx, args) }}}
-	equal(t, guest.plan(managed, "g_r", &Context{}, &Plan{Known: true, Proposed: Object{"n": Unknown{}}}).diagnostics, nil)
+	equal(t, guest.plan(managed, "g_r", &Context{}, &Plan{Known: true, Proposed: Object{"n": Unknown{}}}, extras(true)).diagnostics, nil)
 	equal(t, len(guest.call("f", nil, nil).diagnostics), 1)
 }

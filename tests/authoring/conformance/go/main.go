@@ -52,7 +52,7 @@ var numbers = tf.ListOf(tf.NumberType)
 var functions = map[string]tf.Function{
 	"replay": {
 		Parameters: []tf.Parameter{
-			{Name: "seed", Type: tf.StringType},
+			{Name: "seed", Type: tf.StringType, Examples: []any{strings.Repeat("00", 32)}},
 			{Name: "stream", Type: tf.StringType},
 			{Name: "lengths", Type: numbers},
 			{Name: "bounds", Type: numbers},
@@ -182,6 +182,46 @@ var shapes = tf.Resource{
 	},
 }
 
+var lease = tf.Resource{
+	Attributes: tf.Attributes{
+		"holders": {
+			Type: tf.MapOf(tf.NumberType), Required: true, OnChange: tf.Update,
+			Elements: &tf.Attribute{Whole: true, Min: 1, Max: 9}, Examples: []any{tf.Object{"a": 1}},
+		},
+		"labels": {Type: tf.MapOf(tf.StringType), Computed: true, KeyedBy: "holders", Seedless: true},
+		"term":   {Type: tf.NumberType, Computed: true, Follows: true, Seedless: true},
+		"until":  {Type: tf.StringType, Computed: true, Expires: tf.Update, Seedless: true},
+	},
+	Compute: func(ctx *tf.Context, args tf.Object) (tf.Object, error) {
+		prior, labels := ctx.Prior(), tf.Object{}
+		for key, number := range args.Object("holders") {
+			switch {
+			case number == nil:
+				return nil, errors.New("a holder needs a number")
+			case !ctx.Expired() && prior.Object("holders")[key] == number:
+				labels[key] = prior.Object("labels")[key]
+			default:
+				labels[key] = fmt.Sprintf("%s/%s/%s", ctx.Settings().String("realm"), key, number)
+			}
+		}
+		term := prior.Int("term")
+		if prior == nil || ctx.Expired() {
+			term++
+		}
+		return tf.Object{"labels": labels, "term": term, "until": fmt.Sprint(2029+term, "-01-01T00:00:00Z")}, nil
+	},
+}
+
+var ticket = tf.Resource{
+	Attributes: tf.Attributes{"stamp": {Type: tf.StringType, Computed: true, Costly: true, Seedless: true}},
+	Compute: func(ctx *tf.Context, _ tf.Object) (tf.Object, error) {
+		if !ctx.Applying() {
+			return nil, errors.New("computed in a plan")
+		}
+		return tf.Object{"stamp": "applied"}, nil
+	},
+}
+
 var native = tf.Resource{
 	Seed: "seed",
 	Attributes: tf.Attributes{
@@ -195,9 +235,19 @@ var native = tf.Resource{
 
 func init() {
 	tf.Serve(tf.Guest{
-		Name:               "conformance",
-		Version:            "0.1.0",
-		Resources:          map[string]tf.Resource{"conformance_word": managedWord(), "conformance_shapes": shapes},
+		Name:    "conformance",
+		Version: "0.1.0",
+		Settings: tf.Attributes{
+			"realm": {Type: tf.StringType, Default: "home", Pattern: `^[a-z]+$`},
+			"token": {Type: tf.StringType, Optional: true, Sensitive: true},
+		},
+		Limits: map[string]uint64{"fuel": 15_000_000_000},
+		Resources: map[string]tf.Resource{
+			"conformance_word":   managedWord(),
+			"conformance_shapes": shapes,
+			"conformance_lease":  lease,
+			"conformance_ticket": ticket,
+		},
 		DataSources:        map[string]tf.Resource{"conformance_native": native},
 		EphemeralResources: map[string]tf.Resource{"conformance_word": ephemeralWord},
 		Functions:          functions,
