@@ -104,8 +104,18 @@ int64_t tf_integer(tf_stream *stream, int64_t min, int64_t max);
 void tf_shuffle(tf_stream *stream, void *items, size_t count, size_t item_size);
 // Gives the time at which a fresh seed was drawn. A derived seed has none.
 bool tf_seed_time(uint64_t *unix_ms);
+
+// The circumstances of compute and plan
+
 // False while planning, when costly attributes can be left out.
 bool tf_applying(void);
+// The stored arguments and results that an update starts from. Null on create.
+const tf_value *tf_prior(void);
+// Whether this update is due to an expiry. tf_seed_time then gives when a refresh noticed it.
+bool tf_expired(void);
+// A mapping of the guest's settings, with their defaults. In a function or another hook, each is
+// null.
+const tf_value *tf_settings(void);
 
 // The schema
 //
@@ -128,7 +138,7 @@ typedef const char *tf_json;
 // TF_NEST_GROUP is for blocks only.
 typedef enum { TF_NEST_SINGLE, TF_NEST_LIST, TF_NEST_SET, TF_NEST_MAP, TF_NEST_GROUP } tf_nesting;
 
-// At the top level, TF_INHERIT means TF_REPLACE.
+// At the top level, TF_INHERIT means TF_REPLACE for a change, and nothing for an expiry.
 typedef enum { TF_INHERIT, TF_REPLACE, TF_UPDATE } tf_on_change;
 
 typedef struct tf_attribute {
@@ -146,6 +156,19 @@ typedef struct tf_attribute {
   bool follows, seedless, costly;
   // Maps a spelling to a canonical form. One with the form of the prior value changes nothing.
   const tf_value *(*normalize)(const tf_value *value);
+  // A regular expression that a string must match somewhere, so anchor it.
+  const char *pattern;
+  // The bounds of each element of a list, a set or a map, as in &(tf_attribute){.min = "1"}.
+  // A null element passes.
+  const struct tf_attribute *elements;
+  // Names the map or set argument whose keys this map has. An update keeps each element whose
+  // input is the same.
+  const char *keyed_by;
+  // Makes this result the moment, in RFC 3339, after which the resource is replaced or updated.
+  tf_on_change expires;
+  // For a result that was added with no new schema version: a state in which it is null goes to
+  // upgrade.
+  bool backfill;
 } tf_attribute;
 
 typedef struct tf_block {
@@ -168,14 +191,14 @@ typedef struct {
   // The changes that replace the resource: a sequence of paths, each a sequence of names and
   // indices. The hook may put another in its place.
   const tf_value *replace;
-  // Whether config is free of unknowns.
+  // Whether config and the settings are free of unknowns.
   bool known;
   // Whether there is a seed yet. Without one, the host keeps only seedless results.
   bool seeded;
 } tf_plan;
 
-// What happens without a plan hook: calls compute if the configuration is known, something is
-// left to compute, and no prior object is about to be replaced.
+// What happens without a plan hook: calls compute if the host wants the results now, and otherwise
+// gives an empty mapping.
 const tf_value *tf_plan_compute(const tf_plan *plan);
 
 // Make one with tf_fits, tf_breaks or tf_undecided.
@@ -207,7 +230,7 @@ typedef struct {
   // Checks rules that span attributes. It also runs on destroy, so it should refuse only what
   // could never have been created.
   void (*validate)(const tf_value *config);
-  // Takes over from compute where a resource needs its prior state, or a say in whether it is
+  // Takes over from compute where a resource needs to see unknowns, or a say in whether it is
   // replaced. Returns the attributes to lay over the proposed state.
   const tf_value *(*plan)(tf_plan *plan);
   struct {
@@ -253,6 +276,10 @@ typedef struct {
   const char *name, *version, *description;
   const tf_resource *resources, *data_sources, *ephemeral_resources;
   const tf_function *functions;
+  // The guest's arguments of the provider block, for tf_settings.
+  const tf_attribute *settings;
+  // Asks for more than the sandbox's defaults, as in TF_JSON({"fuel": 20000000000}).
+  tf_json limits;
 } tf_guest;
 
 extern const tf_guest tfwasm_guest;

@@ -22,7 +22,7 @@ static const tf_resource *begin(uint8_t kind, tfi_string type_name, const tfi_se
 }
 
 static const tf_value *lacks(const char *hook) {
-  return tf_error(NULL, "%s has no %s function" TFI_FAULT, tfi_now.resource->name, hook);
+  return tfi_fault("%s has no %s function", tfi_now.resource->name, hook);
 }
 
 // A hook that read an unknown, and may wait for it, sets nothing.
@@ -30,8 +30,8 @@ static tfi_answer finish(const tf_value *value, bool may_wait) {
   if (tfi_now.read_unknown) {
     tfi_now.halted = false;
     value = may_wait ? tf_mapping()
-                     : tf_error(NULL, "the guest reads a result that it has yet to compute; "
-                                      "check tf_is_known first" TFI_FAULT);
+                     : tfi_fault("the guest reads a result that it has yet to compute; "
+                                 "check tf_is_known first");
   }
   tfi_nodes nodes = tfi_encode(value);
   return (tfi_answer){.value = tfi_now.failed ? (tfi_nodes){0} : nodes,
@@ -47,8 +47,7 @@ tfi_answer tfi_validate(uint8_t kind, tfi_string type_name, tfi_nodes config) {
 }
 
 const tf_value *tf_plan_compute(const tf_plan *plan) {
-  bool is_replaced = !tf_is_null(plan->prior) && tf_count(plan->replace) > 0;
-  if (!plan->known || tf_is_known(plan->proposed) || is_replaced) {
+  if (!tfi_now.compute) {
     return tf_mapping();
   }
   return tfi_now.resource->compute ? tfi_now.resource->compute(plan->proposed) : lacks("compute");
@@ -57,11 +56,16 @@ const tf_value *tf_plan_compute(const tf_plan *plan) {
 tfi_answer tfi_plan(const tfi_plan_request *request) {
   const tf_resource *resource =
       begin(request->kind, request->type_name, request->seed.present ? &request->seed.value : NULL);
+  const tf_value *prior = tfi_decode(request->prior), *extras = tfi_decode(request->extras);
   tfi_now.is_plan = true;
   tfi_now.applying = request->applying;
+  tfi_now.prior = tf_is_null(prior) ? NULL : prior;
+  tfi_now.compute = tf_as_bool(tf_get(extras, "compute"));
+  tfi_now.expired = tf_as_bool(tf_get(extras, "expired"));
+  tfi_now.settings = tf_get(extras, "settings");
   tf_plan plan = {
       .config = tfi_decode(request->config),
-      .prior = tfi_decode(request->prior),
+      .prior = prior,
       .proposed = tfi_decode(request->proposed),
       .replace = tfi_decode_paths(request->replace),
       .known = request->known,
@@ -166,6 +170,5 @@ tfi_answer tfi_call(tfi_string name, tfi_nodes arguments, const tfi_seed *seed) 
       return finish(f->call(tfi_decode(arguments)), false);
     }
   }
-  return finish(tf_error(NULL, "%.*s has no call function" TFI_FAULT, (int)name.count, name.items),
-                false);
+  return finish(tfi_fault("%.*s has no call function", (int)name.count, name.items), false);
 }

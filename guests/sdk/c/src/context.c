@@ -1,4 +1,4 @@
-// The call in progress: its diagnostics, and what it knows of the seed.
+// The call in progress: its diagnostics and its circumstances.
 
 #include "internal.h"
 
@@ -6,8 +6,13 @@
 
 tfi_context tfi_now;
 
+static bool is_setting(const tf_value *value) {
+  return value && (value == tfi_now.settings || is_setting(value->parent));
+}
+
+// A path leads into the hook's arguments, so a setting has none.
 static tfi_path path_to(const tf_value *value) {
-  if (!value || !value->parent) {
+  if (!value || !value->parent || is_setting(value)) {
     return (tfi_path){0};
   }
   tfi_path path = path_to(value->parent);
@@ -44,12 +49,35 @@ void tf_warn(const tf_value *culprit, const char *format, ...) {
   va_end(arguments);
 }
 
+const tf_value *tfi_fault(const char *format, ...) {
+  static const char name[] = "tfwasm:crash";
+  static const tf_value root, crash = {.parent = &root, .step.name = {name, sizeof name - 1}};
+  va_list arguments;
+  va_start(arguments, format);
+  const char *summary = tfi_vformat(format, arguments).items;
+  va_end(arguments);
+  TFI_HALT(&crash, "%s\nThis is a fault in the guest. Report it to its author.", summary);
+  return NULL;
+}
+
 bool tf_stopped(void) {
   return tfi_now.failed || tfi_now.halted;
 }
 
 bool tf_applying(void) {
   return tfi_now.applying;
+}
+
+const tf_value *tf_prior(void) {
+  return tfi_now.prior;
+}
+
+bool tf_expired(void) {
+  return tfi_now.expired;
+}
+
+const tf_value *tf_settings(void) {
+  return tfi_now.settings;
 }
 
 bool tf_seed_time(uint64_t *unix_ms) {

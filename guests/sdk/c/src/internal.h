@@ -28,9 +28,10 @@ struct tf_value {
 typedef struct {
   const tfi_seed *seed;
   const tf_resource *resource;
+  const tf_value *prior, *settings;
   tf_stream *streams;
   tfi_diagnostics diagnostics;
-  bool is_plan, applying, failed, halted, read_unknown;
+  bool is_plan, compute, applying, expired, failed, halted, read_unknown;
 } tfi_context;
 
 // The call in progress.
@@ -56,8 +57,8 @@ tfi_string tfi_repair(tfi_string text);
 tf_value *tfi_new(tf_kind kind);
 // Reports an error, and ignores all that the hook does from now on.
 #define TFI_HALT(...) ((void)tf_error(__VA_ARGS__), (void)(tfi_now.halted = true))
-// Ends a message. By this detail, tfwasm test tells a crash from a refused configuration.
-#define TFI_FAULT "\nThis is a fault in the guest. Report it to its author."
+// Halts with an error that the host counts as a bug in the guest, and not as a refusal. Gives NULL.
+TF_PRINTF(1) const tf_value *tfi_fault(const char *format, ...);
 
 const tf_value *tfi_decode(tfi_nodes nodes);
 tfi_nodes tfi_encode(const tf_value *value);

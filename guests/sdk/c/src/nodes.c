@@ -58,8 +58,7 @@ const tf_value *tfi_decode(tfi_nodes nodes) {
 
 static tfi_string checked(tfi_string text) {
   if (tfi_valid_utf8(text) < text.count) {
-    TFI_HALT(NULL,
-             "the guest's result holds a string that is not UTF-8; encode bytes as hex" TFI_FAULT);
+    tfi_fault("the guest's result holds a string that is not UTF-8; encode bytes as hex");
   }
   return text;
 }
@@ -67,7 +66,7 @@ static tfi_string checked(tfi_string text) {
 static uint32_t encode_node(tfi_nodes *nodes, const tf_value *value, int depth) {
   static const tf_value null = {.kind = TF_KIND_NULL};
   if (depth > MAX_DEPTH) {
-    TFI_HALT(NULL, "the guest's result holds itself, or is nested too deeply" TFI_FAULT);
+    tfi_fault("the guest's result holds itself, or is nested too deeply");
   }
   if (!value || tfi_now.halted) {
     value = &null;

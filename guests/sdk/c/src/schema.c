@@ -72,41 +72,54 @@ static void texts(document *out, const char *name, const char *const *values) {
   }
 }
 
-static void attributes(document *out, const tf_attribute *a) {
-  json(out, "attributes", "{");
-  for (; a && a->name; a++) {
-    json(out, a->name, "{");
-    json(out, "type", a->type);
-    if (a->attributes) {
-      json(out, "nested", "{");
-      text(out, "nesting", nestings[a->nesting]);
-      attributes(out, a->attributes);
-      raw(out, "}");
-    }
-    text(out, "description", a->description);
-    text(out, "deprecated", a->deprecated);
-    flag(out, "required", a->required);
-    flag(out, "optional", a->optional);
-    flag(out, "computed", a->computed);
-    flag(out, "sensitive", a->sensitive);
-    flag(out, "write_only", a->write_only);
-    json(out, "default", a->default_value);
-    text(out, "on_change", changes[a->on_change]);
-    flag(out, "empty_is_null", a->empty_is_null);
-    text(out, "alias_of", a->alias_of);
-    flag(out, "normalize", a->normalize);
-    flag(out, "whole", a->whole);
-    json(out, "min", a->min);
-    json(out, "max", a->max);
-    number(out, "min_length", a->min_length);
-    number(out, "max_length", a->max_length);
-    json(out, "one_of", a->one_of);
-    json(out, "limit", a->limit);
-    json(out, "examples", a->examples);
-    flag(out, "follows", a->follows);
-    flag(out, "seedless", a->seedless);
-    flag(out, "costly", a->costly);
+static void attributes(document *out, const char *name, const tf_attribute *a);
+
+static void attribute(document *out, const char *name, const tf_attribute *a) {
+  json(out, name, "{");
+  json(out, "type", a->type);
+  if (a->attributes) {
+    json(out, "nested", "{");
+    text(out, "nesting", nestings[a->nesting]);
+    attributes(out, "attributes", a->attributes);
     raw(out, "}");
+  }
+  text(out, "description", a->description);
+  text(out, "deprecated", a->deprecated);
+  flag(out, "required", a->required);
+  flag(out, "optional", a->optional);
+  flag(out, "computed", a->computed);
+  flag(out, "sensitive", a->sensitive);
+  flag(out, "write_only", a->write_only);
+  json(out, "default", a->default_value);
+  text(out, "on_change", changes[a->on_change]);
+  flag(out, "empty_is_null", a->empty_is_null);
+  text(out, "alias_of", a->alias_of);
+  flag(out, "normalize", a->normalize);
+  flag(out, "whole", a->whole);
+  json(out, "min", a->min);
+  json(out, "max", a->max);
+  number(out, "min_length", a->min_length);
+  number(out, "max_length", a->max_length);
+  json(out, "one_of", a->one_of);
+  text(out, "pattern", a->pattern);
+  if (a->elements) {
+    attribute(out, "elements", a->elements);
+  }
+  json(out, "limit", a->limit);
+  json(out, "examples", a->examples);
+  flag(out, "follows", a->follows);
+  flag(out, "seedless", a->seedless);
+  flag(out, "costly", a->costly);
+  flag(out, "backfill", a->backfill);
+  text(out, "expires", changes[a->expires]);
+  text(out, "keyed_by", a->keyed_by);
+  raw(out, "}");
+}
+
+static void attributes(document *out, const char *name, const tf_attribute *a) {
+  json(out, name, "{");
+  for (; a && a->name; a++) {
+    attribute(out, a->name, a);
   }
   raw(out, "}");
 }
@@ -116,7 +129,7 @@ static void blocks(document *out, const tf_block *b) {
   for (; b && b->name; b++) {
     json(out, b->name, "{");
     text(out, "nesting", nestings[b->nesting]);
-    attributes(out, b->attributes);
+    attributes(out, "attributes", b->attributes);
     blocks(out, b->blocks);
     number(out, "min_items", b->min_items);
     number(out, "max_items", b->max_items);
@@ -135,7 +148,7 @@ static void resources(document *out, const char *name, const tf_resource *r) {
     text(out, "description", r->description);
     text(out, "deprecated", r->deprecated);
     text(out, "example", r->example);
-    attributes(out, r->attributes);
+    attributes(out, "attributes", r->attributes);
     blocks(out, r->blocks);
     if (r->seed) {
       json(out, "seed", "{");
@@ -209,9 +222,12 @@ static void functions(document *out, const tf_function *f) {
 tfi_string tfi_describe(const tf_guest *guest) {
   document out = {0};
   raw(&out, "{");
+  number(&out, "revision", 2);
   text(&out, "name", guest->name);
   text(&out, "version", guest->version);
   text(&out, "description", guest->description);
+  attributes(&out, "settings", guest->settings);
+  json(&out, "limits", guest->limits);
   resources(&out, "resources", guest->resources);
   resources(&out, "data_sources", guest->data_sources);
   resources(&out, "ephemeral_resources", guest->ephemeral_resources);

@@ -25,8 +25,8 @@ tf_stream *tf_stream_new(const uint8_t seed[32], const char *name) {
 tf_stream *tf_stream_named(const char *name) {
   static const uint8_t no_seed[32];
   if (!tfi_now.seed && !tfi_now.is_plan) {
-    TFI_HALT(NULL, "this call has no seed; validate and adopt never have one, "
-                   "and a function only if it declares one" TFI_FAULT);
+    tfi_fault("this call has no seed; validate and adopt never have one, "
+              "and a function only if it declares one");
   }
   for (tf_stream *stream = tfi_now.streams; stream; stream = stream->next) {
     if (stream->name_size == strlen(name) && !memcmp(stream->message, name, stream->name_size)) {

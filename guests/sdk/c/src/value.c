@@ -151,7 +151,7 @@ const tf_value *tf_get(const tf_value *mapping, const char *key) {
   if (find(mapping, (tfi_string){key, strlen(key)}, &position)) {
     return mapping->members.items[position].value;
   }
-  TFI_HALT(mapping, "the guest reads \"%s\", which is not an attribute here" TFI_FAULT, key);
+  tfi_fault("the guest reads \"%s\", which is not an attribute here", key);
   return NULL;
 }
 
@@ -191,7 +191,7 @@ const tf_value *tf_uint(uint64_t value) {
 
 const tf_value *tf_double(double value) {
   if (isnan(value)) {
-    TFI_HALT(NULL, "the guest's result holds NaN, which is not a Terraform number" TFI_FAULT);
+    tfi_fault("the guest's result holds NaN, which is not a Terraform number");
     return NULL;
   }
   // The fewest digits that give the double back, so that 0.1 stays 0.1.
@@ -245,7 +245,7 @@ tf_value *tf_mapping(void) {
 
 tf_value *tf_push(tf_value *sequence, const tf_value *element) {
   if (tf_kind_of(sequence) != TF_KIND_SEQUENCE) {
-    TFI_HALT(NULL, "tf_push needs a value from tf_sequence" TFI_FAULT);
+    tfi_fault("tf_push needs a value from tf_sequence");
     return sequence;
   }
   TFI_APPEND(sequence->members, (tfi_member){NULL, element});
@@ -254,9 +254,7 @@ tf_value *tf_push(tf_value *sequence, const tf_value *element) {
 
 tf_value *tf_put(tf_value *mapping, const tf_value *key, const tf_value *value) {
   if (tf_kind_of(mapping) != TF_KIND_MAPPING || !readable(key, TF_KIND_TEXT, "a string")) {
-    TFI_HALT(
-        NULL,
-        "tf_set and tf_put need a value from tf_mapping, and a key that is not null" TFI_FAULT);
+    tfi_fault("tf_set and tf_put need a value from tf_mapping, and a key that is not null");
     return mapping;
   }
   size_t position;

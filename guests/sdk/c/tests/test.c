@@ -260,40 +260,55 @@ static tfi_nodes arguments(const tf_value *n, const tf_value *result) {
   return tfi_encode(tf_set(tf_set(tf_mapping(), "n", n), "result", result));
 }
 
-static void compute_runs_only_when_its_result_is_wanted(void) {
-  tfi_nodes open = arguments(tf_int(7), tf_unknown()), kept = arguments(tf_int(7), tf_int(1));
-  tfi_paths replace =
-      tfi_encode_paths(tf_push(tf_sequence(), tf_push(tf_sequence(), tf_text("n"))));
-  tfi_string plain = STRING("plain"), hooked = STRING("hooked");
-  const struct {
-    tfi_plan_request request;
-    size_t results, replace;
-  } cases[] = {
-      {{.type_name = plain, .known = true, .proposed = open}, 1, 0},
-      {{.type_name = plain, .known = true, .proposed = open, .prior = kept}, 1, 0},
-      {{.type_name = plain, .known = false, .proposed = open}, 0, 0},
-      {{.type_name = plain, .known = true, .proposed = kept}, 0, 0},
-      {{.type_name = plain, .known = true, .proposed = open, .prior = kept, .replace = replace},
-       0,
-       1},
-      {{.type_name = hooked, .known = true, .proposed = open, .prior = kept, .replace = replace},
-       1,
-       0},
+static tfi_nodes extras(bool wanted, bool expired, const tf_value *settings) {
+  tf_value *mapping = tf_set(tf_mapping(), "compute", tf_bool(wanted));
+  return tfi_encode(tf_set(tf_set(mapping, "expired", tf_bool(expired)), "settings", settings));
+}
+
+static void compute_runs_only_when_the_host_says(void) {
+  tfi_plan_request request = {
+      .known = true,
+      .proposed = arguments(tf_int(7), tf_unknown()),
+      .replace = tfi_encode_paths(tf_push(tf_sequence(), tf_push(tf_sequence(), tf_text("n")))),
   };
-  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-    tfi_answer answer = tfi_plan(&cases[i].request);
-    CHECK(tf_count(tfi_decode(answer.value)) == cases[i].results);
-    CHECK(answer.replace.count == cases[i].replace && answer.diagnostics.count == 0);
+  for (size_t wanted = 0; wanted < 2; wanted++) {
+    for (size_t hooked = 0; hooked < 2; hooked++) {
+      request.type_name = hooked ? STRING("hooked") : STRING("plain");
+      request.extras = extras(wanted, false, NULL);
+      tfi_answer answer = tfi_plan(&request);
+      CHECK(tf_count(tfi_decode(answer.value)) == wanted);
+      CHECK(answer.replace.count == !hooked && answer.diagnostics.count == 0);
+    }
   }
+}
+
+static void a_plan_has_the_prior_state_the_settings_and_an_expiry(void) {
+  tfi_plan(&(tfi_plan_request){
+      .prior = arguments(tf_int(7), NULL),
+      .extras = extras(false, true, tf_set(tf_mapping(), "n", tf_int(8))),
+  });
+  const tf_value *setting = tf_get(tf_settings(), "n");
+  CHECK(tf_as_int(tf_get(tf_prior(), "n")) == 7 && tf_as_int(setting) == 8 && tf_expired());
+  tf_error(setting, "bad");
+  CHECK(tfi_now.diagnostics.items[0].path.count == 0 && failed_with("bad"));
+  tfi_plan(&(tfi_plan_request){.prior = tfi_encode(NULL), .extras = extras(false, false, NULL)});
+  CHECK(!tf_prior() && !tf_expired() && !tf_get(tf_settings(), "n") && !tf_stopped());
+}
+
+static void a_fault_is_marked_by_its_path(void) {
+  tfi_diagnostic d = tfi_call(STRING("%s"), (tfi_nodes){0}, NULL).diagnostics.items[0];
+  CHECK(d.path.count == 1 && is(d.path.items[0].name, "tfwasm:crash"));
+  CHECK(failed_with("%s has no call function"));
 }
 
 static void reading_an_unknown_waits_until_apply(void) {
   tfi_nodes late = arguments(tf_unknown(), NULL), zero = arguments(tf_int(0), NULL);
+  tfi_plan_request request = {
+      .type_name = STRING("plain"), .proposed = late, .extras = extras(true, false, NULL)};
   CHECK(tfi_validate(TFI_MANAGED, STRING("plain"), zero).diagnostics.count == 1);
   CHECK(tfi_validate(TFI_MANAGED, STRING("plain"), late).diagnostics.count == 0);
   CHECK(tfi_adopt(STRING("plain"), zero, zero).tag == TFI_BREAKS);
   CHECK(tfi_adopt(STRING("plain"), zero, late).tag == TFI_UNDECIDED);
-  tfi_plan_request request = {.type_name = STRING("plain"), .known = true, .proposed = late};
   CHECK(same(tfi_decode(tfi_plan(&request).value), tf_mapping()));
   request.applying = true;
   CHECK(tfi_plan(&request).diagnostics.count == 1 && failed_with("yet to compute"));
@@ -313,6 +328,18 @@ static void the_schema_declares_hooks_and_escapes_text(void) {
                          "\"n\":{\"type\":\"number\",\"normalize\":true,\"min\":0}}}}"));
 }
 
+static void the_schema_has_settings_limits_and_the_bounds_of_elements(void) {
+  const tf_attribute settings[] = {
+      {.name = "s", .elements = &(tf_attribute){.pattern = "^a"}},
+      {.name = "t", .backfill = true, .expires = TF_UPDATE, .keyed_by = "s"},
+      {0},
+  };
+  CHECK(strstr(tfi_describe(&(tf_guest){.settings = settings, .limits = "{\"fuel\":1}"}).items,
+               "{\"revision\":2,\"settings\":{\"s\":{\"elements\":{\"pattern\":\"^a\"}},"
+               "\"t\":{\"backfill\":true,\"expires\":\"update\",\"keyed_by\":\"s\"}},"
+               "\"limits\":{\"fuel\":1},"));
+}
+
 int main(int count, char **words) {
   the_generator_replays_the_shared_vectors(count == 2 ? words[1] : "vectors.json");
   only_a_plan_may_draw_without_a_seed();
@@ -322,10 +349,13 @@ int main(int count, char **words) {
   numbers_are_never_rounded_unasked();
   what_terraform_cannot_hold_is_refused();
   a_diagnostic_has_its_culprits_path_and_a_detail();
-  compute_runs_only_when_its_result_is_wanted();
+  compute_runs_only_when_the_host_says();
+  a_plan_has_the_prior_state_the_settings_and_an_expiry();
+  a_fault_is_marked_by_its_path();
   reading_an_unknown_waits_until_apply();
   normalize_is_found_through_blocks_and_nested_attributes();
   the_schema_declares_hooks_and_escapes_text();
+  the_schema_has_settings_limits_and_the_bounds_of_elements();
   printf("%d checks, %d failed\n", checks, failures);
   return failures != 0;
 }

@@ -70,7 +70,9 @@ static const tf_value *join(const tf_value *args) {
 }
 
 static const tf_parameter replay_parameters[] = {
-    {.name = "seed", .type = TF_STRING},
+    {.name = "seed",
+     .type = TF_STRING,
+     .examples = TF_JSON(["0000000000000000000000000000000000000000000000000000000000000000"])},
     {.name = "stream", .type = TF_STRING},
     {.name = "lengths", .type = TF_LIST(TF_NUMBER)},
     {.name = "bounds", .type = TF_LIST(TF_NUMBER)},
@@ -229,6 +231,68 @@ static const tf_block shapes_blocks[] = {
     {0},
 };
 
+// Keys are compared by size too, since they may hold zero bytes.
+static const tf_value *element_at(const tf_value *map, const tf_value *key) {
+  for (size_t i = 0; i < tf_count(map); i++) {
+    const tf_value *other = tf_key_at(map, i);
+    if (tf_text_size(other) == tf_text_size(key) &&
+        memcmp(tf_as_text(other), tf_as_text(key), tf_text_size(key)) == 0) {
+      return tf_at(map, i);
+    }
+  }
+  return NULL;
+}
+
+static const tf_value *lease_compute(const tf_value *args) {
+  const char *realm = tf_as_text(tf_get(tf_settings(), "realm"));
+  const tf_value *holders = tf_get(args, "holders"), *prior = tf_prior();
+  tf_value *labels = tf_mapping(), *results = tf_mapping();
+  for (size_t i = 0; i < tf_count(holders); i++) {
+    const tf_value *key = tf_key_at(holders, i), *holder = tf_at(holders, i);
+    if (tf_is_null(holder)) {
+      return tf_error(holder, "a holder needs a number");
+    }
+    int number = (int)tf_as_int(holder);
+    if (!tf_expired() && tf_as_int(element_at(tf_get(prior, "holders"), key)) == number) {
+      tf_put(labels, key, element_at(tf_get(prior, "labels"), key));
+    } else {
+      tf_put(labels, key, tf_format("%s/%s/%d", realm, tf_as_text(key), number));
+    }
+  }
+  int term = prior ? (int)tf_as_int(tf_get(prior, "term")) + tf_expired() : 1;
+  tf_set(results, "labels", labels);
+  tf_set(results, "term", tf_int(term));
+  return tf_set(results, "until", tf_format("%d-01-01T00:00:00Z", 2029 + term));
+}
+
+static const tf_attribute lease[] = {
+    {.name = "holders",
+     .type = TF_MAP(TF_NUMBER),
+     .required = true,
+     .on_change = TF_UPDATE,
+     .elements = &(tf_attribute){.whole = true, .min = "1", .max = "9"},
+     .examples = TF_JSON([ {"a" : 1} ])},
+    {.name = "labels",
+     .type = TF_MAP(TF_STRING),
+     .computed = true,
+     .keyed_by = "holders",
+     .seedless = true},
+    {.name = "term", .type = TF_NUMBER, .computed = true, .follows = true, .seedless = true},
+    {.name = "until", .type = TF_STRING, .computed = true, .expires = TF_UPDATE, .seedless = true},
+    {0},
+};
+
+static const tf_value *ticket_compute(const tf_value *args) {
+  (void)args;
+  return tf_applying() ? tf_set(tf_mapping(), "stamp", tf_text("applied"))
+                       : tf_error(NULL, "computed in a plan");
+}
+
+static const tf_attribute ticket[] = {
+    {.name = "stamp", .type = TF_STRING, .computed = true, .costly = true, .seedless = true},
+    {0},
+};
+
 static const tf_value *native_compute(const tf_value *args) {
   (void)args;
   uint8_t bytes[8];
@@ -258,6 +322,8 @@ static const tf_resource resources[] = {
      .attributes = shapes,
      .blocks = shapes_blocks,
      .compute = shapes_compute},
+    {.name = "conformance_lease", .attributes = lease, .compute = lease_compute},
+    {.name = "conformance_ticket", .attributes = ticket, .compute = ticket_compute},
     {0},
 };
 
@@ -274,6 +340,12 @@ static const tf_resource ephemeral_resources[] = {
     {0},
 };
 
+static const tf_attribute settings[] = {
+    {.name = "realm", .type = TF_STRING, .default_value = TF_JSON("home"), .pattern = "^[a-z]+$"},
+    {.name = "token", .type = TF_STRING, .optional = true, .sensitive = true},
+    {0},
+};
+
 const tf_guest tfwasm_guest = {
     .name = "conformance",
     .version = "0.1.0",
@@ -281,4 +353,6 @@ const tf_guest tfwasm_guest = {
     .data_sources = data_sources,
     .ephemeral_resources = ephemeral_resources,
     .functions = functions,
+    .settings = settings,
+    .limits = TF_JSON({"fuel" : 15000000000}),
 };
