@@ -35,3 +35,36 @@ case "a label that the service would refuse is an error" {
     error  = "needs an ASCII letter or digit"
   }
 }
+
+case "the organization starts each new name, and renames nothing" {
+  resource = "cloudname_name"
+  step {
+    settings = { organization = "Acme Corp." }
+    config   = { service = "aws_s3_bucket", label = "Billing", seed = "a" }
+    expect   = { result = "acme-corp-billing-43erje" }
+  }
+  step {
+    settings = { organization = "Initech" }
+    config   = { service = "aws_s3_bucket", label = "Billing", seed = "a" }
+    action   = "no-op"
+  }
+  step {
+    config = { service = "azure_storage_account", label = "Billing", seed = "a" }
+    action = "replace"
+    expect = { result = "initechbilling43erje" }
+  }
+}
+
+case "the organization is held to the service's rules" {
+  resource = "cloudname_name"
+  step {
+    settings = { organization = "3M" }
+    config   = { service = "gcp_project", label = "renders" }
+    error    = "change label or the provider's organization"
+  }
+  step {
+    settings = { organization = "???" }
+    config   = { service = "gcp_project", label = "renders" }
+    error    = "must match the pattern"
+  }
+}

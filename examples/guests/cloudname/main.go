@@ -61,18 +61,22 @@ func compute(ctx *tfwasm.Context, args tfwasm.Object) (tfwasm.Object, error) {
 		suffix[i] = tfwasm.Choice(ctx.Stream("suffix"), []byte(alphabet))
 	}
 
-	words := regexp.MustCompile(`[A-Za-z0-9]+`).FindAllString(args.String("label"), -1)
-	if len(words) == 0 {
+	word := regexp.MustCompile(`[A-Za-z0-9]+`)
+	if !word.MatchString(args.String("label")) {
 		return nil, tfwasm.Errorf(label, "label needs an ASCII letter or digit")
 	}
-	stem := strings.ToLower(strings.Join(words, rules.separator))
+	text, source := args.String("label"), "label"
+	if organization := ctx.Settings().String("organization"); organization != "" {
+		text, source = organization+" "+text, "label or the provider's organization"
+	}
+	stem := strings.ToLower(strings.Join(word.FindAllString(text, -1), rules.separator))
 	if room := rules.maxLength - len(rules.separator) - len(suffix); len(stem) > room {
 		stem = strings.TrimRight(stem[:room], rules.separator)
 		ctx.Warn(label, "label is cut short to fit "+service, "Use a shorter label or suffix to keep all of it.")
 	}
 	stem += rules.separator
 	if rules.refused != "" && regexp.MustCompile(rules.refused).MatchString(stem) {
-		return nil, tfwasm.Errorf(label, "a name for %s %s; change label", service, rules.why)
+		return nil, tfwasm.Errorf(label, "a name for %s %s; change %s", service, rules.why, source)
 	}
 	return tfwasm.Object{"result": stem + string(suffix)}, nil
 }
@@ -86,8 +90,12 @@ func serviceNames() (names []any) {
 
 func init() {
 	tfwasm.Serve(tfwasm.Guest{
-		Name:      "cloudname",
-		Version:   "0.1.0",
+		Name:    "cloudname",
+		Version: "0.1.0",
+		Settings: tfwasm.Attributes{"organization": {
+			Type: tfwasm.StringType, Optional: true, Pattern: `[A-Za-z0-9]`, Examples: []any{"Acme"},
+			Description: "Its ASCII letters and digits come before the label in each new name.",
+		}},
 		Resources: map[string]tfwasm.Resource{"cloudname_name": name},
 	})
 }

@@ -4,6 +4,10 @@ terraform {
   }
 }
 
+provider "cloudname" {
+  organization = "Acme"
+}
+
 resource "cloudname_name" "billing" {
   for_each = toset(["aws_s3_bucket", "azure_storage_account", "gcp_project"])
 
