@@ -18,6 +18,9 @@ pub(super) fn build(build: &Build) -> Result<Vec<u8>> {
     go.args(["build", "-buildmode=c-shared"])
         // The result then depends on the source alone.
         .args(["-trimpath", "-buildvcs=false"])
+        // A guest has no files to read time zones from. Unlike an import of time/tzdata, the tag
+        // also serves the packages that are initialised before that one.
+        .arg("-tags=timetzdata")
         .arg("-o")
         .arg(&module)
         .envs([("GOOS", "wasip1"), ("GOARCH", "wasm"), ("CGO_ENABLED", "0")])
