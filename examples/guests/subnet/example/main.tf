@@ -18,6 +18,16 @@ resource "subnet_free" "database" {
   seed          = "database"
 }
 
+# Add, resize or remove an entry, and the others stay where they are.
+resource "subnet_pool" "office" {
+  range   = "10.1.0.0/16"
+  subnets = { desks = 22, guests = 24, printers = 27 }
+}
+
+output "office" {
+  value = subnet_pool.office.cidrs
+}
+
 output "subnets" {
   value = { app = subnet_free.app.cidr, database = subnet_free.database.cidr }
 }
