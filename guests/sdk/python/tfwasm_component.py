@@ -5,7 +5,7 @@ import importlib.util
 import os
 import sys
 
-from tfwasm import Guest, _entropy, _imports
+from tfwasm import Guest, _entropy, _files, _imports, _stdlib
 from tfwasm._exports import Exports
 
 
@@ -17,12 +17,15 @@ def _load() -> Exports:
         raise RuntimeError("The project has no main.py.")
     project = os.path.dirname(spec.origin) + "/"
 
+    _files.install()
+    _stdlib.install()
     with _entropy.watching(project):
         guest = getattr(importlib.import_module("main"), "guest", None)
         _imports.preload(project)
     if not isinstance(guest, Guest):
         raise RuntimeError('main.py must set `guest = tfwasm.Guest("NAME", version="0.1.0")`.')
-    sys.meta_path.append(_imports.Archive(project))
+    _stdlib.load_zones()
+    _files.keep_libraries(project)
     return Exports(guest, on_call=_entropy.reseed)
 
 

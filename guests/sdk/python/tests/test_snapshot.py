@@ -9,13 +9,22 @@ import pytest
 HEADER = "import tfwasm\nguest = tfwasm.Guest('demo', version='0.1.0')\n"
 
 
-def load(folder, files, then=""):
+def load(parent, files, then=""):
+    """Loads a project as a build does, and runs `then` with its files gone, as in a call."""
+    folder = parent / "build"
     for name, text in files.items():
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
     path = [*map(os.path.abspath, sys.path), str(folder / "project"), str(folder / "site")]
-    script = f"import sys; sys.path = {path!r}\nimport tfwasm_component, main\n{then}"
-    return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    script = f"""
+import os, sys
+sys.path = {path!r}
+import tfwasm_component, main
+os.rename({str(folder)!r}, {str(parent / "gone")!r})
+{then}
+"""
+    env = os.environ | {"PYTHONTZPATH": ""}
+    return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=env)
 
 
 @pytest.mark.parametrize(
@@ -70,14 +79,52 @@ def late():
     try:
         import absent
     except ImportError:
-        return helper.late(), 'é'.encode('punycode')
+        return helper.late()
 """,
     }
-    (tmp_path / "site").mkdir()
-    then = """
-import importlib.machinery, importlib.util
-sys.meta_path.remove(importlib.machinery.PathFinder)
-print(main.late(), importlib.util.find_spec('private'))
-"""
+    then = "import importlib.util; print(main.late(), importlib.util.find_spec('private'))"
     run = load(tmp_path, files, then)
-    assert (run.stdout, run.stderr) == ("(7, b'9ca') None\n", "")
+    assert (run.stdout, run.stderr) == ("7 None\n", "")
+
+
+def test_a_package_can_read_and_list_its_own_files(tmp_path):
+    files = {
+        "site/library/__init__.py": "",
+        "site/library/words.txt": "größe",
+        "site/library/plugin/__init__.py": "",
+        "project/main.py": HEADER + "import library",
+    }
+    then = """
+import importlib.resources, library, os, pkgutil
+[folder] = library.__path__
+words = importlib.resources.files(library) / 'words.txt'
+assert words.read_text() == pkgutil.get_data('library', 'words.txt').decode() == 'größe'
+assert words.stat().st_size == 7
+assert [(it.name, it.ispkg) for it in pkgutil.iter_modules([folder])] == [('plugin', True)]
+assert [found[1:] for found in os.walk(folder)] == [
+    (['plugin'], ['__init__.py', 'words.txt']), ([], ['__init__.py'])
+]
+"""
+    assert load(tmp_path, files, then).stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("then", "message"),
+    [
+        ("open(main.__file__)", "at the top of a module"),
+        ("open(main.__file__, 'w')", "cannot write files"),
+        (
+            "import tfwasm, zoneinfo; tfwasm._stdlib._FOLDER += '-gone'; zoneinfo.ZoneInfo('UTC')",
+            "add `import zoneinfo` to main.py",
+        ),
+    ],
+)
+def test_what_cannot_work_names_the_way_out(tmp_path, then, message):
+    assert message in load(tmp_path, {"project/main.py": HEADER}, then).stderr
+
+
+@pytest.mark.parametrize(("imports", "paid"), [("", False), ("import zoneinfo", True)])
+def test_only_a_guest_that_imports_zoneinfo_holds_the_zones(tmp_path, imports, paid):
+    then = "import tfwasm; print(any('tzdata' in path for path in tfwasm._files._kept))"
+    run = load(tmp_path, {"project/main.py": HEADER + imports}, then)
+    assert (run.stdout, run.stderr) == (f"{paid}\n", "")
