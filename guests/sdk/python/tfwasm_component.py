@@ -1,12 +1,13 @@
 """The module that componentize-py runs, at build time. It loads the project's `main.py`."""
 
+import gc
 import importlib
 import importlib.util
 import os
 import sys
 
 from tfwasm import Guest, _entropy, _files, _imports, _stdlib
-from tfwasm._exports import Exports
+from tfwasm._exports import Exports, warm_up
 
 
 def _load() -> Exports:
@@ -30,6 +31,11 @@ def _load() -> Exports:
 
 
 _exports = _load()
+# A call pays for each page of the snapshot that it writes to, and the collector writes to every
+# object that it visits.
+gc.collect()
+warm_up(on_call=_entropy.reseed)
+gc.freeze()
 
 
 def _instance() -> Exports:

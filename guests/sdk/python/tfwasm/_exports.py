@@ -12,6 +12,7 @@ from ._guest import Guest
 from ._nodes import decode, encode
 from ._resource import Breaks, Fits, OldState, Plan, Resource
 from ._stream import SEED_LENGTH
+from ._values import UNKNOWN, Values
 
 _SDK_FOLDER = os.path.dirname(__file__) + os.sep
 # By this path the host tells a crash from a refusal.
@@ -146,6 +147,26 @@ class Exports:
             )
         failed = any(diagnostic.is_error for diagnostic in context.diagnostics)
         return None if failed else outcome, [_diagnostic(item) for item in context.diagnostics]
+
+
+def warm_up(on_call: Callable[[], None]) -> None:
+    """Plans a stand-in resource, so that the snapshot has what Python caches on first use."""
+    guest = Guest("warm-up", version="0.0.0")
+
+    @guest.resource("thing")
+    def _(context: Context, arguments: Values) -> Values:
+        return {**arguments, "drawn": context.stream("a").choice("abc")}
+
+    exports = Exports(guest, on_call)
+    state = encode({"a": [None, UNKNOWN, True, 1, "text"]})
+    extras = encode({"compute": True, "expired": False, "settings": {}})
+    seed = wit.Seed(bytes(SEED_LENGTH), 0)
+    request = resources.PlanRequest(
+        wit.Kind.MANAGED, "thing", state, state, state, True, seed, False, [], extras
+    )
+    # The interpreter specialises code only once it has run a few times.
+    for _round in range(20):
+        exports.plan(request)
 
 
 def _answer(value: object) -> wit.Answer:
