@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static int checks, failures;
 
@@ -217,6 +218,16 @@ static void a_diagnostic_has_its_culprits_path_and_a_detail(void) {
   CHECK(failed_with("bad"));
 }
 
+static void local_time_is_utc_or_an_error(void) {
+  time_t noon = 43200;
+  setenv("TZ", "UTC0", true);
+  struct tm fields = *localtime(&noon);
+  CHECK(fields.tm_hour == 12 && mktime(&fields) == noon && !tf_stopped());
+  setenv("TZ", "Europe/Berlin", true);
+  CHECK(localtime(&noon) && failed_with("no time zones"));
+  CHECK(mktime(&fields) && failed_with("no time zones"));
+}
+
 static const tf_value *compute(const tf_value *args) {
   return tf_set(tf_mapping(), "result", tf_int(tf_as_int(tf_get(args, "n"))));
 }
@@ -349,6 +360,7 @@ int main(int count, char **words) {
   numbers_are_never_rounded_unasked();
   what_terraform_cannot_hold_is_refused();
   a_diagnostic_has_its_culprits_path_and_a_detail();
+  local_time_is_utc_or_an_error();
   compute_runs_only_when_the_host_says();
   a_plan_has_the_prior_state_the_settings_and_an_expiry();
   a_fault_is_marked_by_its_path();

@@ -18,8 +18,8 @@ const FLAGS: [&str; 8] = [
     "-std=gnu17",
     "-O2",
     "-Wall",
-    // Debug information would hold this machine's paths.
-    "-s",
+    // `-s` would drop the functions' names too, which backtraces need.
+    "-g0",
     // The default is 16 MiB, which every call would pay for.
     "-Wl,-z,stack-size=1048576",
     // zig defines this when it optimises, and a failed assertion is better than a wrong result.
@@ -39,12 +39,38 @@ pub(super) fn build(build: &Build) -> Result<Vec<u8>> {
     (build.progress)(&format!("Compiling {} with zig", build.name));
     let module = build.scratch.join("module.wasm");
     zig.arg("cc").args(FLAGS).arg("-I").arg(&build.sdk);
-    // Relative paths keep the folder's name out of `__FILE__`.
-    for source in sources.iter().chain(&c_files(&build.sdk.join("src"))?) {
+    // The SDK comes first, or the C library's functions would win over its weak ones.
+    for source in c_files(&build.sdk.join("src"))?.iter().chain(&sources) {
+        // Relative paths keep the folder's name out of `__FILE__`.
         zig.arg(Path::new(".").join(source.strip_prefix(build.dir).unwrap_or(source)));
     }
     build.run(zig.arg("-o").arg(&module))?;
-    wrap_with_world(files::read(&module)?, &build.wit)
+    let module = without_dwarf(&files::read(&module)?)
+        .ok_or_else(|| Error::NotAComponent("zig wrote a module that is cut short".to_owned()))?;
+    wrap_with_world(module, &build.wit)
+}
+
+/// The C library's debug information holds this machine's paths, and zig strips all or nothing.
+fn without_dwarf(module: &[u8]) -> Option<Vec<u8>> {
+    let (header, mut rest) = module.split_at_checked(8)?;
+    let mut kept = header.to_vec();
+    while let Some((id, after_id)) = rest.split_first() {
+        let (contents, next) = split_sized(after_id)?;
+        let is_custom = *id == 0;
+        if !(is_custom && split_sized(contents)?.0.starts_with(b".debug_")) {
+            kept.extend_from_slice(&rest[..rest.len() - next.len()]);
+        }
+        rest = next;
+    }
+    Some(kept)
+}
+
+/// Splits off as many bytes as the LEB128 number before them says.
+fn split_sized(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+    let last = bytes.iter().take(5).position(|byte| *byte < 0x80)?;
+    let (digits, rest) = bytes.split_at(last + 1);
+    let digits = digits.iter().map(|byte| usize::from(byte & 0x7f));
+    rest.split_at_checked(digits.rfold(0, |size, digit| (size << 7) | digit))
 }
 
 /// Sorted, since the order of linking shows in the module. Editors' hidden files are left out.
