@@ -61,3 +61,19 @@ fn exhausted_fuel_names_the_authors_function(language: &str) {
         }
     }
 }
+
+#[test]
+fn a_time_zone_in_c_is_an_error_and_not_utc() {
+    let project = Project::new("demo", "c");
+    let source = fs::read_to_string(project.dir.join("main.c")).unwrap();
+    let call = r#"setenv("TZ", "CET-1", 1); localtime(&(time_t){0}); tf_stream *"#;
+    let edited = source.replacen("tf_stream *", call, 1);
+    fs::write(
+        project.dir.join("main.c"),
+        format!("#include <stdlib.h>\n#include <time.h>\n{edited}"),
+    )
+    .unwrap();
+    project.run("build").ok();
+    let run = project.run("test").failed();
+    assert!(run.text().contains("has no time zones"), "{run}");
+}

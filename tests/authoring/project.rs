@@ -90,10 +90,10 @@ impl Project {
         plugins
     }
 
-    /// Terraform, initialised in a copy of the project's `example` folder.
+    /// A CLI, initialised in a copy of the project's `example` folder.
     #[track_caller]
-    pub fn example(&self, plugins: &Path) -> Workspace {
-        let workspace = Workspace::new(Cli::terraform());
+    pub fn example(&self, cli: &Cli, plugins: &Path) -> Workspace {
+        let workspace = Workspace::new(cli);
         workspace.copy_config(&self.dir.join("example"));
         workspace.init(&[plugins]);
         workspace

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::each_language;
 use crate::project::Project;
+use crate::support::Cli;
 
 /// What every language gives for the seed below.
 const SEEDED_RESULT: &str = "qcsvsaqy6k2ucrja7bnc5b0bwb4wo371kge7ogxd";
@@ -24,7 +25,7 @@ fn a_new_project_reaches_an_empty_plan(language: &str) {
     project.run("build").ok();
     project.assert_tests_pass();
     let plugins = project.install(&[]);
-    let workspace = project.example(&plugins);
+    let workspace = project.example(Cli::terraform(), &plugins);
 
     assert_nothing_to_compile(&plugins, &fs::read(project.component()).unwrap());
     fs::remove_dir_all(&project.dir).unwrap();

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use wasmparser::{Parser, Payload};
+
 use crate::build::{Build, Tool};
 use crate::component::wrap_with_world;
 use crate::{Error, Result, files};
@@ -46,31 +48,25 @@ pub(super) fn build(build: &Build) -> Result<Vec<u8>> {
     }
     build.run(zig.arg("-o").arg(&module))?;
     let module = without_dwarf(&files::read(&module)?)
-        .ok_or_else(|| Error::NotAComponent("zig wrote a module that is cut short".to_owned()))?;
+        .map_err(|error| Error::NotAComponent(error.to_string()))?;
     wrap_with_world(module, &build.wit)
 }
 
 /// The C library's debug information holds this machine's paths, and zig strips all or nothing.
-fn without_dwarf(module: &[u8]) -> Option<Vec<u8>> {
-    let (header, mut rest) = module.split_at_checked(8)?;
-    let mut kept = header.to_vec();
-    while let Some((id, after_id)) = rest.split_first() {
-        let (contents, next) = split_sized(after_id)?;
-        let is_custom = *id == 0;
-        if !(is_custom && split_sized(contents)?.0.starts_with(b".debug_")) {
-            kept.extend_from_slice(&rest[..rest.len() - next.len()]);
+fn without_dwarf(module: &[u8]) -> wasmparser::Result<Vec<u8>> {
+    let mut kept = wasm_encoder::Module::new();
+    for payload in Parser::new(0).parse_all(module) {
+        let payload = payload?;
+        let is_dwarf =
+            matches!(&payload, Payload::CustomSection(it) if it.name().starts_with(".debug_"));
+        if let Some((id, range)) = payload.as_section().filter(|_| !is_dwarf) {
+            kept.section(&wasm_encoder::RawSection {
+                id,
+                data: &module[range],
+            });
         }
-        rest = next;
     }
-    Some(kept)
-}
-
-/// Splits off as many bytes as the LEB128 number before them says.
-fn split_sized(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
-    let last = bytes.iter().take(5).position(|byte| *byte < 0x80)?;
-    let (digits, rest) = bytes.split_at(last + 1);
-    let digits = digits.iter().map(|byte| usize::from(byte & 0x7f));
-    rest.split_at_checked(digits.rfold(0, |size, digit| (size << 7) | digit))
+    Ok(kept.finish())
 }
 
 /// Sorted, since the order of linking shows in the module. Editors' hidden files are left out.
