@@ -1,6 +1,7 @@
-/** What one call has besides its values: a seed, and a way to report. */
+/** What one call has besides its values: a seed, its circumstances, and a way to report. */
 
 import { Stream } from "./stream.ts";
+import type { Values } from "./values.ts";
 
 /** An attribute's name, a map's key or an index. */
 export type Step = string | number;
@@ -46,17 +47,37 @@ export class GuestError extends Error {
   }
 }
 
+export type Circumstances<State> = Partial<
+  Pick<Context<State>, "prior" | "settings" | "expired" | "applying">
+>;
+
 /** The first argument of every function that a guest declares, but for `normalize`. */
-export class Context {
-  /** When a fresh seed was drawn. A derived seed has no time. */
+export class Context<State = unknown> {
+  /** When a fresh seed was drawn, or the last expiry was noticed. A derived seed has no time. */
   readonly unixMs: number | undefined;
+  /** On an update, the stored arguments and results. Null on create. */
+  readonly prior: State | null;
+  /**
+   * The guest's `settings`, with their defaults. Only `compute` and `plan` have them, and not in a
+   * function; elsewhere each is null.
+   */
+  readonly settings: Values;
+  /** Whether this update is due to an expiry. */
+  readonly expired: boolean;
+  /** False while planning, when costly results can wait. */
+  readonly applying: boolean;
   readonly diagnostics: Diagnostic[] = [];
   readonly #seed: Uint8Array | undefined;
   readonly #streams = new Map<string, Stream>();
 
-  constructor(seed?: Uint8Array, unixMs?: number) {
+  /** For unit tests. Unless told otherwise, the call applies a create. */
+  constructor(seed?: Uint8Array, unixMs?: number, circumstances: Circumstances<State> = {}) {
     this.#seed = seed;
     this.unixMs = unixMs;
+    this.prior = circumstances.prior ?? null;
+    this.settings = circumstances.settings ?? {};
+    this.expired = circumstances.expired ?? false;
+    this.applying = circumstances.applying ?? true;
   }
 
   /** The seed's stream of this name. Asking again continues it. */

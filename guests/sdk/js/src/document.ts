@@ -7,6 +7,7 @@ import { isNumeric, numberText } from "./values.ts";
 export function describe(guest: Guest): string {
   return toJson({
     ...guest,
+    revision: 2,
     resources: mapValues(guest.resources, describeResource),
     data_sources: mapValues(guest.data_sources, describeResource),
     ephemeral_resources: mapValues(guest.ephemeral_resources, describeResource),
@@ -20,8 +21,11 @@ function mapValues<T>(record: Record<string, T> = {}, change: (item: T, name: st
 
 function describeResource(resource: ManagedResource, name: string): object {
   const { seed, import: importing } = resource;
-  if ((resource.version || resource.moves_from?.length) && !resource.upgrade) {
-    throw new TypeError(`${name} has a version or moves_from, so it needs an upgrade function`);
+  const backfills = Object.values(resource.attributes ?? {}).some(({ backfill }) => backfill);
+  if ((resource.version || resource.moves_from?.length || backfills) && !resource.upgrade) {
+    throw new TypeError(
+      `${name} has a version, moves_from or a backfill, so it needs an upgrade function`,
+    );
   }
   if (importing && !importing.state) {
     throw new TypeError(`the import of ${name} needs a state function`);

@@ -1,12 +1,12 @@
 /** Answers the contract's calls from a guest's declaration. No exception gets past this module. */
 
-import { Context, GuestError, steps, type Step } from "./context.ts";
+import { Context, GuestError, steps, type Circumstances, type Step } from "./context.ts";
 import { describe } from "./document.ts";
 import type { Guest, ManagedResource, Plan, Verdict } from "./guest.ts";
 import { decode, encode } from "./nodes.ts";
 import type { Attribute, Block } from "./schema.ts";
 import { SEED_LENGTH } from "./stream.ts";
-import { isKnown, type Value, type Values } from "./values.ts";
+import type { Value, Values } from "./values.ts";
 import type * as wit from "./wit.ts";
 
 const SECTIONS = {
@@ -14,6 +14,9 @@ const SECTIONS = {
   "data-source": "data_sources",
   ephemeral: "ephemeral_resources",
 } as const;
+
+/** The path by which the host tells a crash from a refusal. */
+const CRASH = "tfwasm:crash";
 
 /** The object for each interface of the contract. */
 export function serve(guest: Guest | undefined) {
@@ -26,12 +29,20 @@ export function serve(guest: Guest | undefined) {
   const find = (name: string, kind: keyof typeof SECTIONS = "managed"): ManagedResource =>
     declared(guest[SECTIONS[kind]]?.[name], name);
 
+  const unset = Object.fromEntries(Object.keys(guest.settings ?? {}).map((name) => [name, null]));
+  const contextOf = (seed?: wit.Seed, circumstances: Circumstances<Values> = { settings: unset }) =>
+    new Context(
+      seed?.bytes,
+      seed?.unixMs === undefined ? undefined : Number(seed.unixMs),
+      circumstances,
+    );
+
   return {
     schema: { describe: () => document },
 
     resources: {
       validate: (request: wit.ValidateRequest) =>
-        respond(undefined, (context) => {
+        respond(contextOf(), (context) => {
           const resource = find(request.typeName, request.kind);
           const config = decodeValues(request.config);
           refusePromise(resource.validateWithUnknowns?.(context, config));
@@ -39,20 +50,25 @@ export function serve(guest: Guest | undefined) {
           return {};
         }),
 
-      plan: (request: wit.PlanRequest) =>
-        respond(request.seed ?? { bytes: new Uint8Array(SEED_LENGTH) }, (context) =>
-          plan(context, find(request.typeName, request.kind), request),
-        ),
+      plan(request: wit.PlanRequest) {
+        const { seed = { bytes: new Uint8Array(SEED_LENGTH) }, applying } = request;
+        const { compute, expired, settings } = decode(request.extras) as wit.PlanExtras;
+        const prior = decode(request.prior) as Values | null;
+        const circumstances = { prior, settings: settings ?? unset, expired, applying };
+        return respond(contextOf(seed, circumstances), (context) =>
+          plan(context, find(request.typeName, request.kind), request, compute),
+        );
+      },
     },
 
     importing: {
       importState: (request: wit.ImportRequest) =>
-        respond(request.seed, (context) => ({
+        respond(contextOf(request.seed), (context) => ({
           value: encodeAttributes(find(request.typeName).import?.state(context, request.id)),
         })),
 
       adopt(request: wit.AdoptRequest): wit.Verdict {
-        const { outcome, diagnostics } = attempt(undefined, (context) =>
+        const { outcome, diagnostics } = attempt(contextOf(), (context) =>
           encodeVerdict(adopt(context, find(request.typeName), request)),
         );
         return outcome ?? { tag: "failed", val: diagnostics };
@@ -61,7 +77,7 @@ export function serve(guest: Guest | undefined) {
 
     upgrading: {
       upgrade: ({ typeName, sourceTypeName, sourceVersion, state, seed }: wit.UpgradeRequest) =>
-        respond(seed, (context) => {
+        respond(contextOf(seed), (context) => {
           const values = decodeValues(state);
           const old = { typeName: sourceTypeName, version: sourceVersion, values };
           return { value: encodeAttributes(find(typeName).upgrade?.(context, old)) };
@@ -70,7 +86,7 @@ export function serve(guest: Guest | undefined) {
 
     spelling: {
       normalize: (request: wit.NormalizeRequest) =>
-        respond(undefined, () => {
+        respond(contextOf(), () => {
           const attribute = attributeAt(find(request.typeName), request.attribute);
           const values = decode(request.values) as string[];
           return { value: encode(values.map((value) => attribute.normalize?.(value))) };
@@ -79,7 +95,7 @@ export function serve(guest: Guest | undefined) {
 
     functions: {
       call: (request: wit.CallRequest) =>
-        respond(request.seed, (context) => {
+        respond(contextOf(request.seed), (context) => {
           const func = declared(guest.functions?.[request.name], request.name);
           return { value: encode(func.call?.(context, ...(decode(request.arguments) as Value[]))) };
         }),
@@ -87,21 +103,21 @@ export function serve(guest: Guest | undefined) {
   };
 }
 
-function plan(context: Context, resource: ManagedResource, request: wit.PlanRequest) {
+function plan(
+  context: Context<Values>,
+  resource: ManagedResource,
+  request: wit.PlanRequest,
+  isDue: boolean,
+) {
   const change: Plan = {
     config: decodeValues(request.config),
-    prior: decode(request.prior) as Values | null,
+    prior: context.prior,
     proposed: decodeValues(request.proposed),
     known: request.known,
     seeded: Boolean(request.seed),
     applying: request.applying,
     replace: request.replace.map((path) => path.map((step) => step.val)),
-    compute() {
-      // Terraform plans the new object of a replace in a call of its own.
-      const replacing = change.prior !== null && change.replace.length > 0;
-      if (!change.known || replacing || isKnown(change.proposed) || !resource.compute) return {};
-      return resource.compute(context, change.proposed);
-    },
+    compute: () => (isDue && resource.compute ? resource.compute(context, change.proposed) : {}),
   };
   const value = encodeAttributes(resource.plan ? resource.plan(context, change) : change.compute());
   return { value, replace: change.replace.map((path) => encodePath(steps(path))) };
@@ -160,17 +176,15 @@ function encodePath(path: readonly Step[]): wit.Path {
 }
 
 function respond(
-  seed: wit.Seed | undefined,
-  run: (context: Context) => Partial<wit.Answer>,
+  context: Context<Values>,
+  run: (context: Context<Values>) => Partial<wit.Answer>,
 ): wit.Answer {
-  const { outcome, diagnostics } = attempt(seed, run);
+  const { outcome, diagnostics } = attempt(context, run);
   return { value: [], replace: [], extras: [], ...outcome, diagnostics };
 }
 
 /** There is no outcome if there is an error among the diagnostics. */
-function attempt<T>(seed: wit.Seed | undefined, run: (context: Context) => T) {
-  const unixMs = seed?.unixMs === undefined ? undefined : Number(seed.unixMs);
-  const context = new Context(seed?.bytes, unixMs);
+function attempt<T>(context: Context<Values>, run: (context: Context<Values>) => T) {
   let outcome: T | undefined;
   try {
     outcome = run(context);
@@ -178,9 +192,9 @@ function attempt<T>(seed: wit.Seed | undefined, run: (context: Context) => T) {
     if (thrown instanceof GuestError) {
       context.error(thrown.message, thrown);
     } else {
-      // By the detail's first sentence, `tfwasm test` tells a crash from a refusal.
       context.error(`The guest threw ${printable(thrown)}`, {
         detail: `This is a fault in the guest. Report it to its author.${callers(thrown)}`,
+        path: CRASH,
       });
     }
   }

@@ -10,6 +10,7 @@ import type {
   Parameter,
   ResourceSchema,
   StateOf,
+  Stored,
 } from "./schema.ts";
 import type { Output, Outputs, Value, Values } from "./values.ts";
 
@@ -23,7 +24,7 @@ export interface Plan<S = Values> {
   readonly prior: S | null;
   /** The configuration with defaults and kept results. */
   readonly proposed: Unsettled<S>;
-  /** Whether `config` is free of unknowns. */
+  /** Whether `config` and the settings are free of unknowns. */
   readonly known: boolean;
   /** Whether there is a seed yet. Without one, the host hides all but the seedless results. */
   readonly seeded: boolean;
@@ -31,7 +32,7 @@ export interface Plan<S = Values> {
   readonly applying: boolean;
   /** The paths whose change replaces the resource, such as `["length"]`. A hook may change it. */
   replace: Step[][];
-  /** Calls the resource's `compute` if that is due, which is all that happens with no hook. */
+  /** Calls the resource's `compute` if the host asks for it, which is all that happens with no hook. */
   compute(): Outputs;
 }
 
@@ -53,13 +54,13 @@ export interface Hooks<S> {
    * Returns the computed attributes. It runs once every argument is known, while planning and
    * again at apply, and must give the same answer for the same input.
    */
-  compute?(context: Context, args: S): Outputs;
+  compute?(context: Context<Stored<S>>, args: S): Outputs;
   /** Checks rules that span attributes, once all are known. It also runs on destroy. */
   validate?(context: Context, config: S): void;
   /** Like `validate`, but also runs while some values are unknown. */
   validateWithUnknowns?(context: Context, config: Unsettled<S>): void;
   /** Takes over plan and apply. Returns the attributes to lay over `plan.proposed`. */
-  plan?(context: Context, plan: Plan<S>): Outputs;
+  plan?(context: Context<Stored<S>>, plan: Plan<S>): Outputs;
 }
 
 export interface ManagedHooks<S> extends Hooks<S> {
@@ -94,10 +95,16 @@ export interface FunctionBody<Arguments extends readonly unknown[]> {
 
 export type Func = FunctionSchema<readonly Parameter[], Parameter> & FunctionBody<Value[]>;
 
+type Limit = "fuel" | "memory" | "table" | "stack" | "host_work" | "output" | "value" | "depth";
+
 export interface Guest {
   name: string;
   version: string;
   description?: string;
+  /** The guest's arguments of the provider block, which arrive as `context.settings`. */
+  settings?: Attributes;
+  /** What a call needs beyond the host's default limits, in bytes or units. */
+  limits?: Partial<Record<Limit, number | bigint>>;
   resources?: Record<string, ManagedResource>;
   data_sources?: Record<string, Resource>;
   ephemeral_resources?: Record<string, Resource>;

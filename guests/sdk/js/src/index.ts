@@ -17,7 +17,7 @@ export {
   type Plan,
   type Verdict,
 } from "./guest.ts";
-export type { Attribute, Attributes, Block, Blocks, Parameter } from "./schema.ts";
+export type { Attribute, Attributes, Block, Blocks, Bounds, Parameter, StateOf } from "./schema.ts";
 export { Stream } from "./stream.ts";
 export {
   Decimal,

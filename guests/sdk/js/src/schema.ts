@@ -12,8 +12,22 @@ interface Documented {
 export type Attributes = Readonly<Record<string, Attribute>>;
 export type Blocks = Readonly<Record<string, Block>>;
 
+/** What the host checks of a value. */
+export interface Bounds {
+  whole?: boolean;
+  min?: Numeric;
+  max?: Numeric;
+  min_length?: number;
+  max_length?: number;
+  one_of?: readonly Output[];
+  /** A regular expression, in the syntax of Rust's regex-lite. Anchor it with `^` and `$`. */
+  pattern?: string;
+  /** The bounds of each element of a list, set or map. A null element passes. */
+  elements?: Bounds;
+}
+
 /** An argument or a result. It has either `type` or `nested`. */
-export interface Attribute extends Documented {
+export interface Attribute extends Documented, Bounds {
   type?: Type;
   nested?: { nesting: "single" | "list" | "set" | "map"; attributes: Attributes };
   required?: boolean;
@@ -29,12 +43,6 @@ export interface Attribute extends Documented {
   alias_of?: string;
   /** Gives equal results for equivalent spellings, between which Terraform shows no change. */
   normalize?(value: string | boolean | Numeric): Output;
-  whole?: boolean;
-  min?: Numeric;
-  max?: Numeric;
-  min_length?: number;
-  max_length?: number;
-  one_of?: readonly Output[];
   /** The largest number or length for a create or a change. Existing resources may be past it. */
   limit?: number | bigint;
   /** Valid values, from which `tfwasm test` builds configurations. */
@@ -45,6 +53,12 @@ export interface Attribute extends Documented {
   seedless?: boolean;
   /** This result is unknown until apply. */
   costly?: boolean;
+  /** This result is a moment in RFC 3339, after which the resource is replaced or updated. */
+  expires?: "replace" | "update";
+  /** This map result has the keys of that argument, and is kept element by element. */
+  keyed_by?: string;
+  /** This result came with no new schema version, so a state where it is null goes to `upgrade`. */
+  backfill?: boolean;
 }
 
 export interface Block extends Documented {
@@ -109,7 +123,7 @@ type Nest<Nesting, Item> = Nesting extends "list" | "set"
     : Item;
 
 type Present<A> = A extends { nested: { nesting: infer Nesting; attributes: infer Inner } }
-  ? Nest<Nesting, StateOf<Inner, object>>
+  ? Nest<Nesting, StateOf<Inner>>
   : A extends { whole: true; min: number; max: number }
     ? number
     : A extends { whole: true }
@@ -130,9 +144,18 @@ type BlockOf<B> = B extends { nesting: infer Nesting }
 type Member<T, K extends string> = T extends Record<K, infer Found> ? Found : object;
 
 /** The values of these attributes and blocks, when every argument is known. */
-export type StateOf<A, B> = { -readonly [K in keyof A]: AttributeOf<A[K]> } & {
+export type StateOf<A, B = object> = { -readonly [K in keyof A]: AttributeOf<A[K]> } & {
   -readonly [K in keyof B]: BlockOf<B[K]>;
 };
+
+/** `T` as a state holds it, with no unknown. */
+export type Stored<T> = Value extends T
+  ? T
+  : T extends Unknown
+    ? never
+    : T extends Numeric | Dynamic
+      ? T
+      : { [K in keyof T]: Stored<T[K]> };
 
 /** `T`, with an unknown possible at every depth. */
 export type MaybeUnknown<T> =

@@ -1,5 +1,7 @@
 /** The contract's records, as componentize-js presents them. */
 
+import type { Values } from "./values.ts";
+
 export type Node =
   | { tag: "null" | "unknown" }
   | { tag: "boolean"; val: boolean }
@@ -48,7 +50,11 @@ export interface PlanRequest extends ValidateRequest {
   seed?: Seed;
   applying: boolean;
   replace: Path[];
+  /** A mapping: `PlanExtras`. */
+  extras: Node[];
 }
+
+export type PlanExtras = { compute: boolean; expired: boolean; settings: Values | null };
 
 export interface ImportRequest {
   typeName: string;

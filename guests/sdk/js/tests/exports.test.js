@@ -15,9 +15,10 @@ const served = (sections) => serve({ name: "demo", version: "1.2.3", ...sections
 const withThing = (thing) => served({ resources: { thing } });
 const valueOf = (answer) => JSON.parse(JSON.stringify(decode(answer.value)));
 
-function plan(exports, { result = UNKNOWN, prior = null, ...rest } = {}) {
-  const config = encode({ length: 4, result });
+function plan(exports, { prior = null, extras, ...rest } = {}) {
+  const config = encode({ length: 4, result: UNKNOWN });
   const request = { kind: "managed", typeName, config, proposed: config, prior: encode(prior) };
+  request.extras = encode({ compute: true, expired: false, settings: null, ...extras });
   return exports.resources.plan({ ...request, known: true, seed, replace: [], ...rest });
 }
 
@@ -26,17 +27,36 @@ function call(func, args = [], rest = {}) {
   return exports.functions.call({ name: "f", arguments: encode(args), ...rest });
 }
 
-test("computes only when the contract says so", () => {
+test("computes when the host says so, and by no rule of its own", () => {
   for (const [request, expected] of [
     [{}, { result: drawn(seed.bytes), at: 1234 }],
-    [{ prior: { length: 3 } }, { result: drawn(seed.bytes), at: 1234 }],
     [{ seed: undefined }, { result: drawn(new Uint8Array(32)) }],
-    [{ known: false }, {}],
-    [{ result: "kept" }, {}],
-    [{ prior: { length: 3 }, replace: [LENGTH] }, {}],
+    [{ extras: { compute: false } }, {}],
+    [
+      { prior: { length: 3 }, replace: [LENGTH] },
+      { result: drawn(seed.bytes), at: 1234 },
+    ],
   ]) {
     const answer = plan(withThing({ compute }), request);
     assert.deepEqual([valueOf(answer), answer.replace], [expected, request.replace ?? []]);
+  }
+});
+
+test("the context has the circumstances of a plan", () => {
+  const echo = ({ prior, settings, expired, applying }) => ({ prior, settings, expired, applying });
+  const exports = served({ settings: { realm: {} }, resources: { thing: { compute: echo } } });
+  const [prior, extras] = [{ length: 3 }, { settings: { realm: "home" }, expired: true }];
+  for (const [request, expected] of [
+    [
+      { prior, extras, applying: false },
+      { prior, ...extras, applying: false },
+    ],
+    [
+      { applying: true },
+      { prior: null, settings: { realm: null }, expired: false, applying: true },
+    ],
+  ]) {
+    assert.deepEqual(valueOf(plan(exports, request)), expected);
   }
 });
 
@@ -94,7 +114,7 @@ test("an error keeps earlier warnings and points at its attribute", () => {
   ]);
 });
 
-test("whatever is thrown becomes a diagnostic", () => {
+test("whatever is thrown becomes a crash", () => {
   const throwing = (thrown) => () => {
     throw thrown;
   };
@@ -108,6 +128,7 @@ test("whatever is thrown becomes a diagnostic", () => {
   ]) {
     const [diagnostic] = call(func).diagnostics;
     assert.equal(diagnostic.severity, "error");
+    assert.deepEqual(diagnostic.path, [{ tag: "name", val: "tfwasm:crash" }]);
     assert.match(diagnostic.summary, summary);
   }
 });
@@ -179,6 +200,12 @@ test("the schema document has flags for hooks, and keeps unknown keys for the ho
   });
 });
 
+test("the schema document has the revision, settings and limits", () => {
+  const declared = { settings: { realm: { type: "string" } }, limits: { fuel: 15e9 } };
+  const { revision, settings, limits } = JSON.parse(served(declared).schema.describe());
+  assert.deepEqual({ revision, settings, limits }, { revision: 2, ...declared });
+});
+
 test("the schema document keeps every digit", () => {
   const n = { min: new Decimal("0.10000000000000000001"), max: 2n ** 70n };
   const document = withThing({ attributes: { n } }).schema.describe();
@@ -188,6 +215,7 @@ test("the schema document keeps every digit", () => {
 test("a faulty declaration fails the build", () => {
   assert.throws(() => serve(undefined), /export default guest/);
   assert.throws(() => withThing({ version: 1 }), /needs an upgrade function/);
+  assert.throws(() => withThing({ attributes: { n: { backfill: true } } }), /needs an upgrade/);
   assert.throws(() => withThing({ import: {} }), /needs a state function/);
   assert.throws(() => withThing({ attributes: { n: { max: Infinity } } }), /infinite/);
   assert.throws(() => served({ functions: { f: {} } }), /either call or data_source/);

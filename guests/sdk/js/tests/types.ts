@@ -21,7 +21,9 @@ resource({
     result: { type: "string", computed: true },
   },
   blocks: { rule: { nesting: "set", attributes: { on: { type: "bool", default: true } } } },
-  compute(_context, args) {
+  compute({ prior }, args) {
+    if (prior) is<string | null>()(prior.result);
+    if (prior) is<[boolean, Dynamic]>()(prior.pair);
     is<number>()(args.bounded);
     is<number | bigint>()(args.count);
     is<Numeric | null>()(args.amount);

@@ -83,6 +83,46 @@ const shapes = resource({
   },
 });
 
+const settings = /** @type {const} */ ({
+  realm: { type: "string", default: "home", pattern: "^[a-z]+$" },
+  token: { type: "string", optional: true, sensitive: true },
+});
+
+const lease = resource({
+  attributes: {
+    holders: {
+      type: ["map", "number"],
+      required: true,
+      on_change: "update",
+      elements: { whole: true, min: 1, max: 9 },
+      examples: [{ a: 1 }],
+    },
+    labels: { type: ["map", "string"], computed: true, keyed_by: "holders", seedless: true },
+    term: { type: "number", computed: true, follows: true, seedless: true },
+    until: { type: "string", computed: true, expires: "update", seedless: true },
+  },
+  compute(context, { holders }) {
+    const { prior, expired } = context;
+    const { realm } = /** @type {import("tfwasm").StateOf<typeof settings>} */ (context.settings);
+    const labels = new Map();
+    for (const [key, number] of Object.entries(holders)) {
+      if (number === null) throw new GuestError("a holder needs a number");
+      const isKept = !expired && prior?.holders[key] === number;
+      labels.set(key, isKept ? prior.labels?.[key] : `${realm}/${key}/${number}`);
+    }
+    const term = prior ? Number(prior.term) + Number(expired) : 1;
+    return { labels, term, until: `${2029 + term}-01-01T00:00:00Z` };
+  },
+});
+
+const ticket = resource({
+  attributes: { stamp: { type: "string", computed: true, costly: true, seedless: true } },
+  compute({ applying }) {
+    if (!applying) throw new GuestError("computed in a plan");
+    return { stamp: "applied" };
+  },
+});
+
 const native = dataSource({
   seed: "seed",
   attributes: {
@@ -142,7 +182,14 @@ const replay = func({
 export default guest({
   name: "conformance",
   version: "0.1.0",
-  resources: { conformance_word: word, conformance_shapes: shapes },
+  settings,
+  limits: { fuel: 15_000_000_000 },
+  resources: {
+    conformance_word: word,
+    conformance_shapes: shapes,
+    conformance_lease: lease,
+    conformance_ticket: ticket,
+  },
   data_sources: { conformance_native: native },
   ephemeral_resources: {
     conformance_word: ephemeral({ seed: "seed", attributes: wordAttributes, compute: drawWord }),
