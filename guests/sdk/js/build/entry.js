@@ -1,13 +1,15 @@
-// The module that jco makes into a component. `rolldown.config.js` resolves the first import.
+// The module that jco makes into a component. `rolldown.config.js` resolves `tfwasm:main`.
 
-import guest from "tfwasm:main";
+import "../src/engine/install.ts";
+import { explain, printable } from "../src/crash.ts";
 import { serve } from "../src/exports.ts";
 
-const served = serve(guest);
+let served;
+try {
+  served = serve((await import("tfwasm:main")).default);
+} catch (thrown) {
+  // The engine would give the lines of the bundle for an `Error`.
+  throw printable(thrown) + explain(thrown);
+}
 
-export const schema = served.schema;
-export const resources = served.resources;
-export const importing = served.importing;
-export const upgrading = served.upgrading;
-export const spelling = served.spelling;
-export const functions = served.functions;
+export const { schema, resources, importing, upgrading, spelling, functions } = served;

@@ -1,23 +1,29 @@
 // How jco bundles a project. `tfwasm build` names its main file in TFWASM_MAIN.
 
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { env } from "node:process";
 import { fileURLToPath } from "node:url";
 
+import { files } from "./files.js";
+import { tables } from "./tables.js";
+
+// The bundler names every other module by its real path.
+const project = realpathSync(dirname(env.TFWASM_MAIN));
+
 const modules = new Map([
   ["tfwasm", fileURLToPath(new URL("../src/index.ts", import.meta.url))],
-  ["tfwasm:main", env.TFWASM_MAIN],
+  ["tfwasm:main", join(project, basename(env.TFWASM_MAIN))],
 ]);
 
 // That of an enclosing project must not apply.
-const tsconfig = join(dirname(env.TFWASM_MAIN), "tsconfig.json");
+const tsconfig = join(project, "tsconfig.json");
 
 export default {
   tsconfig: existsSync(tsconfig) && tsconfig,
   // jco's default, es2016, emulates private fields slowly and warns of each bigint.
   transform: { target: "es2022" },
-  plugins: [{ name: "tfwasm", resolveId: (id) => modules.get(id) }],
+  plugins: [{ name: "tfwasm", resolveId: (id) => modules.get(id) }, files, tables(project)],
   onLog(level, log, handle) {
     // Otherwise the engine fails later, and names no file of the project.
     handle(log.code === "UNRESOLVED_IMPORT" ? "error" : level, log);

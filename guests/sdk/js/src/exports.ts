@@ -1,6 +1,7 @@
 /** Answers the contract's calls from a guest's declaration. No exception gets past this module. */
 
 import { Context, GuestError, steps, type Circumstances, type Step } from "./context.ts";
+import { explain, printable } from "./crash.ts";
 import { describe } from "./document.ts";
 import type { Guest, ManagedResource, Plan, Verdict } from "./guest.ts";
 import { decode, encode } from "./nodes.ts";
@@ -193,7 +194,7 @@ function attempt<T>(context: Context<Values>, run: (context: Context<Values>) =>
       context.error(thrown.message, thrown);
     } else {
       context.error(`The guest threw ${printable(thrown)}`, {
-        detail: `This is a fault in the guest. Report it to its author.${callers(thrown)}`,
+        detail: `This is a fault in the guest. Report it to its author.${explain(thrown)}`,
         path: CRASH,
       });
     }
@@ -206,21 +207,4 @@ function attempt<T>(context: Context<Values>, run: (context: Context<Values>) =>
   }));
   const failed = diagnostics.some(({ severity }) => severity === "error");
   return { outcome: failed ? undefined : outcome, diagnostics };
-}
-
-function printable(message: unknown): string {
-  try {
-    return String(message).toWellFormed();
-  } catch {
-    return "an unprintable object";
-  }
-}
-
-/** The innermost named functions. Line numbers would be those of the bundle, which nobody sees. */
-function callers(thrown: unknown): string {
-  const stack = thrown instanceof Error ? printable(thrown.stack) : "";
-  const names: string[] = stack.match(/^[\w$#]+(?=@)/gm) ?? [];
-  const boundary = names.indexOf(attempt.name);
-  const own = (boundary < 0 ? names : names.slice(0, boundary)).slice(0, 10);
-  return own.length > 0 ? `\n\n  in ${own.join("\n  in ")}` : "";
 }

@@ -5,6 +5,9 @@
  * the contract's schema document, with functions where the guest has something to do.
  */
 
+// eslint-disable-next-line @typescript-eslint/triple-slash-reference -- It cannot be imported.
+/// <reference path="./files.d.ts" />
+
 export { Context, GuestError, type Path, type Report, type Step } from "./context.ts";
 export {
   dataSource,
