@@ -52,10 +52,14 @@ fn tidy(output: &str) -> String {
     // The tool reports this as a trap, with nothing but addresses.
     if output.contains("unknown imported function: 'wasi:random/") {
         return "A module draws a random value on import. It would be built into the guest, and be \
-                the same for every resource. Draw it inside the resource's function."
+                the same for every resource. Draw it inside the resource's function. If a \
+                library draws it, load that there with `require`."
             .to_owned();
     }
-    let message = output.split("\n    at ").next().unwrap_or(output);
+    // After an exception on import, the engine repeats it as a rejected promise.
+    let message = ["\n    at ", "\nAdditionally, some promises"]
+        .into_iter()
+        .fold(output, |text, end| text.split(end).next().unwrap_or(text));
     message.trim_end().replace("../../../", "")
 }
 
