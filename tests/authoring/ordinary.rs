@@ -12,6 +12,9 @@ each_language!([rust, go, c] exhausted_fuel_names_the_authors_function);
 fn everyday_calls_give_the_right_values(language: &str) {
     let project = Project::new("ordinary", language);
     project.copy_from(&repository().join("tests/authoring/ordinary").join(language));
+    if project.dir.join("main.ts").exists() {
+        fs::remove_file(project.dir.join("main.js")).unwrap();
+    }
     project.run("build").ok();
     project.assert_tests_pass();
 }

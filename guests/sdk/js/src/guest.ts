@@ -95,7 +95,8 @@ export interface FunctionBody<Arguments extends readonly unknown[]> {
 
 export type Func = FunctionSchema<readonly Parameter[], Parameter> & FunctionBody<Value[]>;
 
-type Limit = "fuel" | "memory" | "table" | "stack" | "host_work" | "output" | "value" | "depth";
+type Limit =
+  "fuel" | "time" | "memory" | "table" | "stack" | "host_work" | "output" | "value" | "depth";
 
 export interface Guest {
   name: string;
