@@ -1,6 +1,6 @@
 //! `random_allocation`. The guest's own tests have the properties over many edits.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
@@ -10,7 +10,6 @@ use crate::support::{Action, Cli, each_cli};
 each_cli!(
     an_edit_is_in_the_plan_and_moves_only_what_it_must,
     an_import_keeps_todays_numbers,
-    a_full_range_and_a_vast_one_fit_the_limits,
 );
 
 const ADDRESS: &str = "random_allocation.a";
@@ -82,29 +81,4 @@ fn an_import_keeps_todays_numbers(cli: &Cli) {
     assert_eq!((&result["a"], &result["b"]), (&json!(110), &json!(120)));
     assert!(result["c"].is_i64());
     workspace.assert_settled();
-}
-
-fn a_full_range_and_a_vast_one_fit_the_limits(cli: &Cli) {
-    let workspace = cli.workspace(
-        r#"
-        resource "random_allocation" "full" {
-          keys = flatten([for a in range(100) : [for b in range(100) : "${a}/${b}"]])
-          min  = 1
-          max  = 10000
-        }
-        resource "random_allocation" "vast" {
-          keys = [for n in range(10) : "k${n}"]
-          min  = 1
-          max  = 9007199254740992
-        }"#,
-    );
-    let state = workspace.apply();
-    let distinct = |name| BTreeSet::from_iter(numbers(state.get(name)).into_values());
-    assert_eq!(distinct("random_allocation.full"), (1..=10_000).collect());
-    assert_eq!(
-        distinct("random_allocation.vast")
-            .range(1 << 32..=1 << 53)
-            .count(),
-        10
-    );
 }

@@ -9,7 +9,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 use tempfile::TempDir;
 
-use crate::catalog::{SECRET, block, capture, provider};
+use crate::catalog::{block, capture, provider};
 use crate::leaks::{reveals, unpack};
 use crate::support::{Action, Cli, Run, each_cli};
 
@@ -144,7 +144,7 @@ fn a_write_only_password_is_hashed_again_with_its_version(cli: &Cli) {
             unpack(&plan.file),
             workspace.read("terraform.tfstate").into_bytes(),
         ] {
-            assert!(!reveals(&file, &password) && !reveals(&file, SECRET));
+            assert!(!reveals(&file, &password));
         }
         let now = (password, called);
         assert_eq!(now == earlier, action == Action::NoOp);

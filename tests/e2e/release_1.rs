@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use crate::support::{
-    Cli, Run, State, Workspace, each_cli, install, random_plugins, repository, tfwasm,
+    Action, Cli, Run, State, Workspace, each_cli, install, random_plugins, repository, tfwasm,
 };
 
 each_cli!(
@@ -33,7 +33,14 @@ fn random(cli: &Cli) -> Workspace {
 fn its_state_is_kept_whole(cli: &Cli) {
     let (workspace, before) = (random(cli), State::parse(&recorded_state("random")));
     workspace.write(STATE, recorded_state("random"));
-    workspace.plan_with(&["-refresh=false"]).assert_empty();
+    // Only a refresh tells the state that the new `base64_url` is sensitive.
+    for (address, change) in workspace.plan_with(&["-refresh=false"]).changes {
+        assert_eq!(change.before, change.after, "{address}");
+        assert!(
+            change.action == Action::NoOp || address.starts_with("random_bytes."),
+            "{address}"
+        );
+    }
     workspace.plan().assert_empty();
     let after = workspace.apply();
     for (address, instance) in &before.instances {

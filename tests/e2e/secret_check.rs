@@ -25,6 +25,7 @@ fn a_wrong_secret_fails_plan_and_apply(cli: &Cli) {
     workspace.try_plan(&[]).failed().assert_error("", &[&line]);
 
     workspace.config(&config(&CHECKS[0].to_uppercase()));
+    workspace.var("secret", SECRET);
     let plan = workspace.plan();
     workspace.var("secret", OTHER_SECRET);
     for run in [

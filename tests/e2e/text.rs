@@ -33,7 +33,16 @@ fn the_normal_form_is_terraforms(cli: &Cli) {
     let planes = ('\u{80}'..'\u{3400}')
         .chain('\u{a000}'..'\u{ac40}')
         .chain('\u{f900}'..'\u{1f300}');
-    let mut texts: Vec<String> = Vec::from_iter(planes)
+    // Go looks a pair up by the low 16 bits of each character, and so spoils these. We do not follow it.
+    let is_spoilt = |c: &char| {
+        let low = char::from_u32(u32::from(*c) & 0xffff).filter(|low| low != c);
+        low.is_some_and(|low| {
+            ['\u{307}', '\u{323}']
+                .iter()
+                .any(|mark| nfc(format!("{low}{mark}")).chars().count() == 1)
+        })
+    };
+    let mut texts: Vec<String> = Vec::from_iter(planes.filter(|c| !is_spoilt(c)))
         .chunks(64)
         .map(|chunk| {
             chunk
@@ -53,15 +62,16 @@ fn the_normal_form_is_terraforms(cli: &Cli) {
     let state = workspace.apply();
     let theirs = state.output("texts").as_array().unwrap();
     assert_eq!(theirs.len(), texts.len());
-    for (text, theirs) in texts.into_iter().zip(theirs) {
-        for (ours, theirs) in nfc(text)
-            .split(' ')
-            .zip(theirs.as_str().unwrap().split(' '))
-        {
-            assert_eq!(
-                ours.escape_unicode().to_string(),
-                theirs.escape_unicode().to_string()
-            );
-        }
-    }
+    let ours = texts.into_iter().map(nfc).collect::<String>();
+    let theirs = theirs
+        .iter()
+        .filter_map(|text| text.as_str())
+        .collect::<String>();
+    let differing = ours
+        .split(' ')
+        .zip(theirs.split(' '))
+        .filter(|(ours, theirs)| ours != theirs);
+    let shown = differing
+        .map(|(ours, theirs)| format!("{} {}", ours.escape_unicode(), theirs.escape_unicode()));
+    assert_eq!(shown.take(20).collect::<Vec<_>>(), [""; 0]);
 }

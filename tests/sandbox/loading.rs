@@ -135,6 +135,7 @@ fn what_would_be_costly_to_compile_is_refused_before_that() {
         ))
     };
     let long = |n| function("nop ".repeat(n));
+    let loops = |n| function("(loop)".repeat(n));
     let many = |n| module("(func)".repeat(n));
     let types = |n| module("(type (func))".repeat(n));
     let modules = |n| "(core module)".repeat(n);
@@ -145,8 +146,13 @@ fn what_would_be_costly_to_compile_is_refused_before_that() {
         (wide(200), wide(201), "200 parameters and results"),
         (types(19_000), types(20_000), "20000 function types"),
         (many(2000), many(200_000), "200000 functions"),
-        (tangle(2000), tangle(8000), "locals times blocks"),
-        (long(900_000), long(1_000_001), "operands in one function"),
+        (tangle(2000), tangle(4000), "locals times blocks"),
+        (
+            long(900_000),
+            long(1_000_001),
+            "units of code in one function",
+        ),
+        (loops(1000), loops(70_000), "units of code in one function"),
         (long(1), long(2 << 20), "bytes in one function"),
     ] {
         assert!(

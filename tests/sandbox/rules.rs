@@ -87,6 +87,7 @@ fn a_plan_that_breaks_a_rule_names_the_path_and_the_rule() {
             "`extra` holds a number of more than 156 significant digits",
         ),
         ("alike", &none, "`extra` holds a set with so many numbers"),
+        ("large_set", &none, "holds sets of more than 5000 elements"),
         ("expiry", &none, "`until` must be a time in RFC 3339"),
         (
             "keyed",
@@ -99,7 +100,7 @@ fn a_plan_that_breaks_a_rule_names_the_path_and_the_rule() {
         let path = assert_pair(name, problem, |resource| {
             resource.plan(&Object::default(), &config)
         });
-        if !matches!(name, "not_a_mapping" | "stray_attribute") {
+        if !matches!(name, "not_a_mapping" | "stray_attribute" | "large_set") {
             assert!(
                 problem.starts_with(&path.to_string()),
                 "{name} points at {path}"

@@ -17,6 +17,11 @@ fn names(count: u32) -> String {
 
 #[track_caller]
 fn assert_creates(cases: &[(&str, String)]) {
+    assert_creates_with(cases, &[]);
+}
+
+#[track_caller]
+fn assert_creates_with(cases: &[(&str, String)], options: &[&str]) {
     let mut text = String::new();
     for (index, (name, config)) in cases.iter().enumerate() {
         let step = format!("step {{ config = {{ {config} }} }}");
@@ -32,7 +37,8 @@ fn assert_creates(cases: &[(&str, String)]) {
     Run::of(
         command
             .args(["test", "--builtin", "--runs", "0", "--cases"])
-            .arg(file.path()),
+            .arg(file.path())
+            .args(options),
     )
     .ok();
 }
@@ -59,6 +65,17 @@ fn the_largest_collections() {
         ),
         ("shuffle", format!("input = {most}, result_count = 100000")),
     ]);
+}
+
+#[test]
+fn a_full_range_and_a_vast_one_need_no_more_than_the_default_fuel() {
+    let cases = [(10_000, 10_000), (10, 1_u64 << 53)].map(|(keys, max)| {
+        (
+            "allocation",
+            format!("keys = {}, min = 1, max = {max}", names(keys)),
+        )
+    });
+    assert_creates_with(&cases, &["--limit", "fuel=5000000000"]);
 }
 
 #[test]

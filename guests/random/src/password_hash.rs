@@ -52,7 +52,11 @@ pub const RESOURCE: Resource<Hashing, Hashed> = Resource::new(NAME, generate)
     .keepers()
     .validate(validate)
     .example(
-        r#"resource "random_password_hash" "admin" {
+        r#"resource "random_password" "admin" {
+  length = 24
+}
+
+resource "random_password_hash" "admin" {
   password  = random_password.admin.result
   algorithm = "sha512-crypt"
 }
@@ -64,7 +68,11 @@ pub const FUNCTION: Function<Call, String> = Function::new("password_hash", call
     .variadic()
     .summary("A password's hash, with the salt of a seed")
     .example(
-        r#"locals {
+        r#"ephemeral "random_password" "admin" {
+  length = 24
+}
+
+locals {
   hash = provider::random::password_hash("db/admin", ephemeral.random_password.admin.result, "scram-sha-256")
 }
 "#,

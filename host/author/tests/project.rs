@@ -55,7 +55,7 @@ fn a_new_project_is_complete_and_holds_nothing_of_our_development() {
             assert!(!unwanted.iter().any(|part| name.contains(part)), "{name}");
             assert!(!name.ends_with(".in") && !path.is_symlink(), "{name}");
             assert!(
-                !fs::read_to_string(&path).unwrap().contains("__NAME__"),
+                !String::from_utf8_lossy(&fs::read(&path).unwrap()).contains("__NAME__"),
                 "{name}"
             );
         }

@@ -39,6 +39,7 @@ pub fn serve() -> ExitCode {
 pub fn report_panics() {
     panic::set_hook(Box::new(|panic| {
         report(&describe(panic));
+        tfwasm_server::fail_request(describe(panic));
         process::exit(2);
     }));
 }

@@ -56,7 +56,7 @@ impl Service {
         work: impl FnOnce(&Provider, &str) -> Attempt<T> + Send + 'static,
     ) -> Result<Reply<T>, Status> {
         let provider = self.provider.clone();
-        let task = tokio::task::spawn_blocking(move || {
+        let task = crate::crash::guarded(move || {
             let start = Instant::now();
             let attempt = provider.and_then(|provider| work(&provider, &name));
             let reply = attempt.unwrap_or_else(Reply::from);
@@ -72,9 +72,7 @@ impl Service {
             );
             reply
         });
-        task.await.map_err(|_| {
-            Status::internal(format!("tfwasm crashed during {action}; please report it"))
-        })
+        task.await.map_err(Status::internal)
     }
 
     pub async fn on_type<T: Default + Send + 'static>(

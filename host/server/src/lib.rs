@@ -1,6 +1,7 @@
 //! Serves a provider over Terraform's plugin protocol. The only crate that sees protobuf.
 
 mod attach;
+mod crash;
 mod dispatch;
 pub mod logging;
 mod platform;
@@ -20,6 +21,7 @@ use tonic::transport::server::{Router, Server};
 use tonic::{Request, Response, Status};
 
 pub use attach::{Attached, attach};
+pub use crash::fail_request;
 pub use platform::make_executable;
 use proto::plugin::Empty;
 use proto::plugin::grpc_controller_server::{GrpcController, GrpcControllerServer};
@@ -103,7 +105,7 @@ fn router(provider: Result<Provider, LoadError>, shutdown: Arc<Notify>) -> Route
 async fn run(
     load: impl FnOnce() -> Result<Provider, LoadError> + Send + 'static,
 ) -> Result<(), ServeError> {
-    let loading = tokio::task::spawn_blocking(load);
+    let loading = crash::guarded(load);
     let abandoned = platform::abandoned()?;
     let client = env::var("PLUGIN_CLIENT_CERT")
         .ok()
@@ -118,7 +120,9 @@ async fn run(
     let address = listener.address()?;
     writeln!(io::stdout(), "1|6|{address}|grpc|{certificate}")?;
     let connections = listener.connections(tls.map(|tls| tls.acceptor));
-    let provider = loading.await.map_err(io::Error::other)?;
+    let provider = loading
+        .await
+        .unwrap_or_else(|report| Err(format!("crashed on reading them:\n\n{report}").into()));
     for guest in provider.iter().flat_map(Provider::schemas) {
         log::info!("serving {} {} at {address}", guest.name, guest.version);
     }

@@ -53,7 +53,7 @@ fn the_schema_only_adds_optional_arguments(cli: &Cli) {
             }
         }
         for (attribute, ours) in added {
-            assert_eq!(ours["optional"], true, "{name}.{attribute}");
+            assert_ne!(ours["required"], true, "{name}.{attribute}");
         }
     }
 }

@@ -16,7 +16,7 @@ pub struct Prune {
     #[arg(value_name = "NAME")]
     provider: Option<String>,
 
-    /// The folder that `install --dir` was given [default: where `install` writes]
+    /// The folder that `install` was given [default: where `install` writes]
     #[arg(long, value_hint = ValueHint::DirPath)]
     dir: Option<PathBuf>,
 

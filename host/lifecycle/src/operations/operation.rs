@@ -14,7 +14,8 @@ use crate::guest::{Answer, Plan, Request};
 use crate::provider::Phase;
 use crate::seed::Derivation;
 use crate::state::{
-    Draft, Follows, Knowledge, SemanticEquality, as_stored, check_storable, mapping, with_defaults,
+    Draft, Follows, Knowledge, SemanticEquality, as_stored, check_comparable, check_storable,
+    mapping, with_defaults,
 };
 use crate::{Diagnostic, Guest, Private, Provider, Reply, Seed, arguments};
 
@@ -223,6 +224,9 @@ impl Operation<'_> {
             };
         let state = self.enforce(draft.accept(answer.value, knowledge, equality))?;
         self.enforce(expires_at(self.schema, &state))?;
+        if self.schema.kind == Kind::Managed && !applying {
+            self.enforce(check_comparable(&state, [config, prior]))?;
+        }
         Ok((state, answer.replace))
     }
 

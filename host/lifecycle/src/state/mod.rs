@@ -16,7 +16,7 @@ pub use consistent::check_consistent;
 pub(crate) use draft::{Draft, Follows};
 pub(crate) use fingerprint::{Fingerprint, digest};
 pub(crate) use semantic_equality::SemanticEquality;
-pub(crate) use storable::check_storable;
+pub(crate) use storable::{check_comparable, check_storable};
 pub(crate) use walk::{
     as_stored, hide_write_only, is_unknown_at, map_objects, objects, with_defaults,
     with_inner_defaults, without_sensitive,

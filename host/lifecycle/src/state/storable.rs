@@ -14,6 +14,29 @@ const MAX_ALIKE: u64 = 8_000_000;
 /// It compares fractions by writing them out.
 const FRACTION_COST: u64 = 150;
 
+/// To check an apply against its plan, Terraform compares every two elements of each known set. This
+/// many pairs, as in one set of 5,000, take it about two minutes.
+const MAX_PAIRS: usize = 5000 * 5000;
+
+/// For a planned state. The sets that the user wrote, and those already stored, are not held against it.
+pub(crate) fn check_comparable(planned: &Value, given: [&Value; 2]) -> Result<(), ValueError> {
+    fn pairs(value: &Value) -> usize {
+        match value.bare() {
+            Value::Set(items) => items.len().pow(2) + items.iter().map(pairs).sum::<usize>(),
+            Value::List(items) => items.iter().map(pairs).sum(),
+            Value::Map(fields) => fields.values().map(pairs).sum(),
+            _ => 0,
+        }
+    }
+    if pairs(planned) > MAX_PAIRS + given.map(pairs).iter().sum::<usize>() {
+        return Err(ValueError::new(
+            "holds sets of more than 5000 elements, over which Terraform would take minutes; a list, \
+             a map or a `costly` result would do",
+        ));
+    }
+    Ok(())
+}
+
 pub(crate) fn check_storable(value: &Value) -> Result<(), ValueError> {
     if cost_of_sets(value)? > MAX_ALIKE {
         return Err(ValueError::new(

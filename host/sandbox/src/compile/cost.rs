@@ -35,7 +35,6 @@ struct Scope {
 /// Gives what is past its bound, in words that read on from "it has".
 pub(crate) fn excess(wasm: &[u8]) -> wasmparser::Result<Option<String>> {
     let cost = measure(wasm)?;
-    log::debug!("{cost:?}");
     let bounds = [
         (cost.nesting, 8, "levels of nested components"),
         (cost.modules, 1000, "modules and components"),
@@ -55,15 +54,15 @@ pub(crate) fn excess(wasm: &[u8]) -> wasmparser::Result<Option<String>> {
         (cost.function_size, 2 << 20, "bytes in one function"),
         (
             cost.function_tangle,
-            50_000_000,
+            10_000_000,
             "locals times blocks in one function",
         ),
         (
             cost.function_values,
             1_000_000,
-            "instructions and operands in one function",
+            "units of code in one function",
         ),
-        (cost.values, 60_000_000, "instructions and operands"),
+        (cost.values, 60_000_000, "units of code"),
     ];
     let exceeded = bounds.into_iter().find(|(amount, most, _)| amount > most);
     Ok(exceeded.map(|(_, most, what)| format!("more than {most} {what}")))
@@ -161,8 +160,10 @@ fn measure_function(
         locals += u64::from(declared?.0);
     }
     for operator in body.get_operators_reader()? {
+        let operator = operator?;
+        values += weight(&operator);
         // One short instruction can move as many values as a signature has.
-        values += 1 + match operator? {
+        values += match operator {
             Operator::Block { blockty } | Operator::Loop { blockty } | Operator::If { blockty } => {
                 blocks += 1;
                 let wasmparser::BlockType::FuncType(ty) = blockty else {
@@ -192,4 +193,20 @@ fn measure_function(
     cost.function_values = cost.function_values.max(values);
     cost.values = cost.values.saturating_add(values);
     Ok(())
+}
+
+/// Some instructions become many, with their checks of bounds, fuel and time. A unit takes the compiler
+/// up to about 2 KB.
+fn weight(operator: &Operator<'_>) -> u64 {
+    use Operator::*;
+    match operator {
+        TableCopy { .. } | TableFill { .. } | TableInit { .. } | TableGrow { .. } => 45,
+        MemoryCopy { .. } | MemoryFill { .. } | MemoryInit { .. } | MemoryGrow { .. } => 20,
+        Loop { .. } | TableGet { .. } | TableSet { .. } => 15,
+        CallIndirect { .. } | ReturnCallIndirect { .. } | CallRef { .. } | ReturnCallRef { .. } => {
+            12
+        }
+        Call { .. } | ReturnCall { .. } | RefFunc { .. } => 2,
+        _ => 1,
+    }
 }

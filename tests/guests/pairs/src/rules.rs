@@ -55,6 +55,11 @@ pub const PAIRS: &[Pair] = &[
         call.with("extra", Value::Typed(r#"["set","number"]"#.into(), Box::new(Value::Sequence(numbers.collect()))))
     })
     .attributes(ANYTHING),
+    Pair::new("large_set", |call| {
+        let names = (0..call.either(300, 5001)).map(|n| Value::text(n.to_string()));
+        call.with("extra", Value::Typed(r#"["set","string"]"#.into(), Box::new(Value::Sequence(names.collect()))))
+    })
+    .attributes(ANYTHING),
     Pair::new("expiry", |call| call.with("until", Value::text(call.either("2999-01-01T00:00:00Z", "tomorrow")))).attributes(UNTIL),
     Pair::new("keyed", |call| {
         let mut tokens = tokens(call, |key| call.plan.token(key));
