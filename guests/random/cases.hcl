@@ -166,3 +166,71 @@ case "no forbidden substrings are the same however they are written" {
     action = "replace"
   }
 }
+
+case "a seed fixes an allocation, and an edit moves no key that stays" {
+  resource = "random_allocation"
+  step {
+    config = { seed = "a", keys = ["api", "web"], min = 1, max = 999 }
+    expect = { result = { api = 790, web = 674 } }
+  }
+  step {
+    config = { seed = "a", keys = ["api", "db"], min = 1, max = 5000 }
+    action = "update"
+    known  = ["result"]
+    expect = { result = { api = 790, db = 4217 } }
+  }
+}
+
+case "a seed fixes a balanced assignment" {
+  resource = "random_assignment"
+  step {
+    config = { seed = "a", keys = ["k", "l", "m", "n"], buckets = ["x", "y"], balanced = true }
+    expect = { result = { k = "y", l = "x", m = "y", n = "x" } }
+  }
+}
+
+case "a seed fixes a string with a last character" {
+  data_source = "random_string"
+  step {
+    config = { seed = "a", length = 12, upper = false, override_special = "-", last_character = "letter" }
+    expect = { result = "ic1t84tnjkfb" }
+  }
+}
+
+case "a seed fixes a pet that avoids substrings" {
+  data_source = "random_pet"
+  step {
+    config = { seed = "a", forbidden_substrings = ["E"] }
+    expect = { id = "quality-sculpin" }
+  }
+}
+
+case "a seed fixes the salt of a hash" {
+  function = "password_hash"
+  step {
+    arguments = ["a", "Sample-Value-01", "scram-sha-256"]
+    expect    = "SCRAM-SHA-256$4096:KTeNYAe9QZQtkn9GrohhSQ==$uk38acdnj9pTlpcbyYHVhQI1gjKrXygCCesjzfiu0gw=:SNsvKyndg8lMp3j/txg04YpkVOJOZOIXplsv5IUIVD0="
+  }
+}
+
+case "a rotation advances by one, however late" {
+  resource = "random_rotation"
+  seed     = "a"
+  step {
+    config = { every = "36h" }
+    match  = { next_rotation = "^2025-01-02T12:00:" }
+  }
+  step {
+    after  = "35h"
+    config = { every = "36h" }
+    action = "no-op"
+  }
+  step {
+    after  = "365d"
+    config = { every = "36h" }
+    action = "update"
+    known  = ["generation", "next_rotation"]
+    expect = { generation = 2 }
+    match  = { next_rotation = "^2026-01-03T23:00:" }
+  }
+}
