@@ -59,7 +59,7 @@ fn exhausted_fuel_names_the_authors_function(language: &str) {
     // The first builds. In Rust it panics, since `println!` is not flushed when fuel runs out.
     let shown = Run::of(&mut run).failed().text();
     let place = if language == "rust" {
-        "src/lib.rs:"
+        "in demo_guest::generate"
     } else {
         "log_forever"
     };

@@ -129,7 +129,7 @@ fn a_provider_that_panics() {
     if tfwasm_server::started_by_terraform() {
         tfwasm_runtime::report_panics();
         let secret = std::hint::black_box("Sample-Value-01");
-        tfwasm_server::serve(move || panic!("cannot slice {secret}")).unwrap();
+        return tfwasm_server::serve(move || panic!("cannot slice {secret}")).unwrap();
     }
     let mut provider = Command::new(std::env::current_exe().unwrap());
     provider.args(["--exact", "damage::a_provider_that_panics", "--nocapture"]);

@@ -28,9 +28,9 @@ const NOT_THE_AUTHORS: [&str; 15] = [
 /// There are none unless the engine keeps backtraces.
 pub(crate) fn describe(error: &wasmtime::Error) -> Option<Vec<String>> {
     let frames = error.downcast_ref::<WasmBacktrace>()?.frames().iter();
-    let mut names: Vec<&str> = frames
+    let mut names: Vec<String> = frames
         .filter_map(|frame| frame.func_name())
-        .map(without_hash)
+        .map(|name| format!("{:#}", rustc_demangle::demangle(name)))
         .collect();
     names.retain(|name| {
         !NOT_THE_AUTHORS
@@ -43,11 +43,4 @@ pub(crate) fn describe(error: &wasmtime::Error) -> Option<Vec<String>> {
         .take(SHOWN)
         .map(|name| format!("    in {}", name.chars().take(200).collect::<String>()));
     Some(lines.collect())
-}
-
-/// Rust ends each name with one.
-fn without_hash(name: &str) -> &str {
-    name.rsplit_once("::h")
-        .filter(|(_, hash)| hash.len() == 16)
-        .map_or(name, |(name, _)| name)
 }
