@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::panic::{self, PanicHookInfo};
 use std::process::{self, ExitCode};
 use std::sync::Arc;
+use std::thread;
 
 use tfwasm_lifecycle::{Guest, Provider};
 use tfwasm_sandbox::folder::Installed;
@@ -22,8 +23,16 @@ pub fn serve() -> ExitCode {
     report_panics();
     tfwasm_server::logging::init();
     let served = tfwasm_server::serve(|| {
-        let guests = Installed::beside_executable()?.guests()?.into_iter();
-        let guests = guests.map(|guest| Arc::new(guest) as Arc<dyn Guest>);
+        let installed = Installed::beside_executable()?;
+        let is_small = installed.is_small();
+        // Never freed, since Terraform waits for the exit, and the kernel frees them faster.
+        let guests: &[_] = Vec::from_iter(installed.guests()?.into_iter().map(Arc::new)).leak();
+        if is_small {
+            // While Terraform connects. With no thread to spare, the first call loads them.
+            let _ =
+                thread::Builder::new().spawn(|| guests.iter().for_each(|guest| guest.preload()));
+        }
+        let guests = guests.iter().map(|guest| guest.clone() as Arc<dyn Guest>);
         Ok(Provider::new(guests.collect())?)
     });
     served.map_or_else(

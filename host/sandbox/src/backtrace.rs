@@ -2,8 +2,6 @@
 
 use wasmtime::WasmBacktrace;
 
-/// Enough to get past the frames of a panic.
-pub(crate) const MAX_FRAMES: usize = 100;
 const SHOWN: usize = 8;
 
 /// How the names begin that belong to a language's runtime, to an SDK or to generated glue.

@@ -1,6 +1,7 @@
 //! The guests in a provider's folder: an index with their schemas and limits, and their
 //! precompiled code. Only the executable beside them reads these, so the format is not public.
 
+use std::borrow::Cow;
 use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -45,6 +46,15 @@ pub(crate) fn with_checksum(code: &[u8]) -> Vec<u8> {
     [code, &crc32fast::hash(code).to_le_bytes()].concat()
 }
 
+/// The narrow layout is seldom read, and Terraform hashes it on every command.
+#[cfg(feature = "compile")]
+pub(crate) fn packed(code: &[u8], layout: Layout) -> Vec<u8> {
+    match layout {
+        Layout::Wide => with_checksum(code),
+        Layout::Narrow => with_checksum(&miniz_oxide::deflate::compress_to_vec(code, 3)),
+    }
+}
+
 pub(crate) fn checked(file: &[u8]) -> Option<&[u8]> {
     let (code, checksum) = file.split_last_chunk()?;
     (!code.is_empty() && crc32fast::hash(code).to_le_bytes() == *checksum).then_some(code)
@@ -64,6 +74,15 @@ impl Installed {
         folder.pop();
         let index = fs::read(folder.join(INDEX)).map_err(|error| unreadable(&folder, &error))?;
         Ok(Self { folder, index })
+    }
+
+    /// Whether all the code is so small that a start which only wants the schemas loses little by loading it.
+    pub fn is_small(&self) -> bool {
+        let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let code = files.filter(|file| file.path().extension().is_some_and(|it| it == "cwasm"));
+        code.filter_map(|file| Some(file.metadata().ok()?.len()))
+            .sum::<u64>()
+            < 8 << 20
     }
 
     /// Parses the schemas. A guest's code is loaded by its first call.
@@ -102,10 +121,10 @@ fn unreadable(folder: &Path, error: &dyn Error) -> ReadError {
 
 fn load(folder: &Path, name: &str, limits: &Limits) -> wasmtime::Result<Linked> {
     let path = |layout| folder.join(code_file(name, layout));
-    let (engine, path) = match engine(limits, Layout::Wide, 0) {
-        Ok(wide) => (wide, path(Layout::Wide)),
+    let (engine, layout) = match engine(limits, Layout::Wide, 0) {
+        Ok(wide) => (wide, Layout::Wide),
         Err(_) if path(Layout::Narrow).exists() => {
-            (engine(limits, Layout::Narrow, 0)?, path(Layout::Narrow))
+            (engine(limits, Layout::Narrow, 0)?, Layout::Narrow)
         }
         Err(error) => {
             return Err(
@@ -114,9 +133,15 @@ fn load(folder: &Path, name: &str, limits: &Limits) -> wasmtime::Result<Linked> 
         }
     };
     // Read and not mapped, since an `init` rewrites the files of a shared plugin cache in place.
+    let path = path(layout);
     let file = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-    let code =
-        checked(&file).with_context(|| format!("{} is truncated or damaged", path.display()))?;
+    let code = checked(&file).and_then(|code| match layout {
+        Layout::Wide => Some(Cow::Borrowed(code)),
+        Layout::Narrow => miniz_oxide::inflate::decompress_to_vec(code)
+            .ok()
+            .map(Cow::Owned),
+    });
+    let code = code.with_context(|| format!("{} is truncated or damaged", path.display()))?;
     // SAFETY: `files_for` wrote this, and the lock file's checksum covers it with the executable.
-    unsafe { Linked::new(&engine, code) }
+    unsafe { Linked::new(&engine, &code) }
 }

@@ -36,6 +36,11 @@ impl Sandboxed {
         &self.limits
     }
 
+    /// Loads the code now. A fault is left for the first call to report.
+    pub fn preload(&self) {
+        LazyLock::force(&self.linked);
+    }
+
     /// The most that one call has used since this was last asked.
     pub fn take_usage(&self) -> Usage {
         std::mem::take(&mut self.usage.lock().unwrap_or_else(PoisonError::into_inner))

@@ -5,6 +5,7 @@
 //! every table look-up. The tests compare the hashes with those of the `bcrypt` crate.
 
 use std::cell::Cell;
+use std::hint::black_box;
 
 use base64::Engine;
 use base64::alphabet::BCRYPT;
@@ -49,7 +50,7 @@ pub fn hash_at(cost: u32, password: &str, salt: [u8; 16]) -> String {
         for bytes in text.as_chunks_mut::<8>().0 {
             let block = u64::from_be_bytes(*bytes);
             let halves = ((block >> 32) as u32, block as u32);
-            let (left, right) = (0..64).fold(halves, |halves, _| encrypt(state, halves));
+            let (left, right) = (0..64).fold(halves, |halves, _| encrypt(state, halves, 0));
             *bytes = (u64::from(left) << 32 | u64::from(right)).to_be_bytes();
         }
         text
@@ -87,16 +88,18 @@ fn rekey(state: &State, key: &[u32; SUBKEYS], salt: impl Fn(usize) -> u32) {
     for (subkey, mask) in state.iter().zip(key) {
         subkey.set(subkey.get() ^ mask);
     }
-    let (mut left, mut right) = (0, 0);
+    let (mut left, mut right, zero) = (0, 0, black_box(0));
     for (index, [first, second]) in state.as_chunks().0.iter().enumerate() {
-        (left, right) = encrypt(state, (left ^ salt(2 * index), right ^ salt(2 * index + 1)));
+        let halves = (left ^ salt(2 * index), right ^ salt(2 * index + 1));
+        (left, right) = encrypt(state, halves, zero);
         first.set(left);
         second.set(right);
     }
 }
 
+/// Adding `zero` keeps the compilers from moving a subkey's XOR behind the look-ups that a round waits for.
 #[inline(always)]
-fn encrypt(state: &State, (mut left, mut right): (u32, u32)) -> (u32, u32) {
+fn encrypt(state: &State, (mut left, mut right): (u32, u32), zero: u32) -> (u32, u32) {
     let mix = |half: u32| {
         let [a, b, c, d] = [0, 1, 2, 3].map(|table: usize| {
             let byte = (half >> (24 - 8 * table)) as u8;
@@ -106,8 +109,8 @@ fn encrypt(state: &State, (mut left, mut right): (u32, u32)) -> (u32, u32) {
     };
     left ^= state[0].get();
     for round in 0..8 {
-        right = (right ^ state[2 * round + 1].get()) ^ mix(left);
-        left = (left ^ state[2 * round + 2].get()) ^ mix(right);
+        right = (right ^ state[2 * round + 1].get()).wrapping_add(zero) ^ mix(left);
+        left = (left ^ state[2 * round + 2].get()).wrapping_add(zero) ^ mix(right);
     }
     (right ^ state[17].get(), left)
 }

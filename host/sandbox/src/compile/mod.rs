@@ -12,9 +12,8 @@ use tfwasm_lifecycle::Guest;
 use tfwasm_value::schema::GuestSchema;
 use wasmtime::Engine;
 
-use crate::backtrace::MAX_FRAMES;
 use crate::engine::{Layout, config, engine};
-use crate::folder::{Entry, INDEX, code_file, with_checksum};
+use crate::folder::{Entry, INDEX, code_file, packed};
 use crate::instance::{Context, Linked};
 use crate::{Limits, Platform, Sandboxed};
 
@@ -23,6 +22,9 @@ pub use survey::{LoadError, Survey};
 
 /// A larger guest takes too long to compile a second time for the rare limited address space.
 const MAX_NARROW_WASM: usize = 2 << 20;
+
+/// Enough for a backtrace to get past the frames of a panic.
+const MAX_FRAMES: usize = 100;
 
 /// A smaller guest compiles faster than it would be looked up.
 const MIN_CACHED_WASM: usize = 32 << 10;
@@ -162,7 +164,7 @@ pub fn files_for(
             .into_iter()
             .chain(narrow.then_some(Layout::Narrow))
         {
-            let code = with_checksum(&compiled.code(platform, layout)?);
+            let code = packed(&compiled.code(platform, layout)?, layout);
             files.push((code_file(&compiled.schema().name, layout), code));
         }
         index.push(Entry {
