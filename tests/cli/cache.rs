@@ -39,7 +39,7 @@ fn a_package_is_the_same_whatever_state_the_cache_is_in() {
     );
     assert_eq!(package(&folder, "good", "cache", "warm"), uncached);
 
-    for (name, _) in &entries {
+    for name in entries.keys() {
         let path = folder.path("cache/tfwasm").join(name);
         let mut contents = fs::read(&path).unwrap();
         let middle = contents.len() / 2;

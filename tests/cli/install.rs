@@ -199,6 +199,7 @@ fn a_source_that_is_no_address_never_becomes_a_path() {
         ("c:/team/demo", "not a host name"),
         ("a.com:99999/team/demo", "not a host name"),
         ("a.com/../demo", "not a namespace"),
+        ("a.com/\u{628}_\u{301}/demo", "not a namespace"),
         ("a.com//demo", "not a namespace"),
         ("a.com/a\\b/demo", "not a namespace"),
         ("a.com/team/..", "not a valid name"),

@@ -75,7 +75,8 @@ fn a_bad_runtime_is_refused_before_anything_is_written() {
     let last = Platform::all().last().unwrap();
     let name = format!("runtimes/tfwasm-runtime-{last}");
     let remove = |folder: &Folder, name: &str| std::fs::remove_file(folder.path(name)).unwrap();
-    let spoilers: [(&str, &dyn Fn(&Folder)); 6] = [
+    type Spoil<'a> = &'a dyn Fn(&Folder);
+    let spoilers: [(&str, Spoil); 6] = [
         ("is missing", &|folder| remove(folder, &name)),
         ("has no .sha256", &|folder| {
             remove(folder, &format!("{name}.sha256"))

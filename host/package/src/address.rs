@@ -73,9 +73,9 @@ fn word(text: &str) -> Option<String> {
 /// A namespace may also hold underscores, except at its ends. A dash may stand next to one.
 fn namespace(text: &str) -> Option<String> {
     word(&text.replace('_', "0")).filter(|_| text.trim_matches('_') == text)?;
-    let (folded, _) =
+    let (folded, valid) =
         Uts46::new().to_unicode(text.as_bytes(), AsciiDenyList::EMPTY, Hyphens::Allow);
-    Some(folded.into_owned())
+    valid.ok().map(|()| folded.into_owned())
 }
 
 /// For people, and for URLs.
