@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # tools.sh sets `target`.
 # Sourced, after tools.sh, by the scripts that build for the platforms of platforms.txt.
 
 all_platforms() { awk '!/^#/ { print $1 }' platforms.txt; }

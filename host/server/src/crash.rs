@@ -1,5 +1,10 @@
 //! Gets the report of a panic to the request that caused it, since OpenTofu shows no provider's stderr.
 
+#![allow(
+    clippy::missing_const_for_thread_local,
+    reason = "it is const, which clippy misses on Windows"
+)]
+
 use std::cell::Cell;
 use std::thread;
 use std::time::Duration;

@@ -178,17 +178,28 @@ fn shapes(shapes: Shapes, _: &mut Context) -> Result<Copied> {
 
 fn lease(lease: Lease, context: &mut Context) -> Result<Leased> {
     let realm = context.settings::<Settings>()?.realm;
-    let prior = context.prior_as::<Lease>()?.zip(context.prior_as::<Leased>()?);
+    let prior = context
+        .prior_as::<Lease>()?
+        .zip(context.prior_as::<Leased>()?);
     let mut labels = BTreeMap::new();
     for (key, number) in lease.holders {
         let number = number.ok_or_else(|| Diagnostic::new("a holder needs a number", ""))?;
-        let kept = prior.as_ref().filter(|(old, _)| !context.expired() && old.holders.get(&key) == Some(&Some(number)));
-        let label = kept.map_or_else(|| format!("{realm}/{key}/{number}"), |(_, old)| old.labels[&key].clone());
+        let kept = prior
+            .as_ref()
+            .filter(|(old, _)| !context.expired() && old.holders.get(&key) == Some(&Some(number)));
+        let label = kept.map_or_else(
+            || format!("{realm}/{key}/{number}"),
+            |(_, old)| old.labels[&key].clone(),
+        );
         labels.insert(key, label);
     }
     let term = prior.map_or(1, |(_, old)| old.term + i64::from(context.expired()));
     let until = format!("{}-01-01T00:00:00Z", 2029 + term);
-    Ok(Leased { labels, term, until })
+    Ok(Leased {
+        labels,
+        term,
+        until,
+    })
 }
 
 fn replay(replay: Replay, _: &mut Context) -> Result<Draws> {
