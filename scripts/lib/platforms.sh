@@ -34,11 +34,14 @@ need_runtime() {
 # cross zigbuild|clippy OS_ARCH PROFILE PACKAGE [ARGUMENT...]
 # One package at a time: in a call for the whole workspace, features unify and the runtime gets Cranelift.
 cross() {
-  local flags=''
+  local flags
+  # trim-paths alone would name a toolchain in .tools/ after that folder.
+  flags=--remap-path-prefix=$(rustc --print sysroot)/lib/rustlib/src/rust=/rustc/$(rustc -vV | sed -n 's/^commit-hash: //p')
   # Zig supplies musl's start-up files, which a standard library built from source lacks.
-  [[ $2 != linux_* ]] || flags='-C link-self-contained=no'
+  [[ $2 != linux_* ]] || flags+=$'\x1f-Clink-self-contained=no'
   # trim-paths keeps the checkout, Cargo's home and the toolchain's folder out of the executable.
-  RUSTC_BOOTSTRAP=1 RUSTFLAGS=$flags CARGO_ZIGBUILD_ZIG_PATH=$(command -v zig) CARGO_ZIGBUILD_PYTHON_PATH=false \
+  RUSTC_BOOTSTRAP=1 CARGO_ENCODED_RUSTFLAGS=$flags CARGO_ZIGBUILD_ZIG_PATH=$(command -v zig) \
+    CARGO_ZIGBUILD_PYTHON_PATH=false \
     cargo-zigbuild "$1" --locked --target "$(rust_target "$2")" --profile "$3" --package "$4" \
     -Zbuild-std=std,panic_abort -Zbuild-std-features= -Ztrim-paths --config 'profile.dist.trim-paths="all"' "${@:5}"
 }
