@@ -1,13 +1,17 @@
 //! A guest observes its seed, and nothing else.
 
+use std::fs;
+
 use hmac::{Hmac, Mac};
 use serde_json::json;
 use sha2::Sha256;
 use tfwasm_lifecycle::Object;
+use tfwasm_sandbox::{Compiled, Limits};
 use tfwasm_value::Value;
 use tfwasm_value::schema::Kind;
 
 use crate::host::{FRESH_SEED, Host, compile, ok};
+use crate::support::repository;
 
 /// The first 40 bytes of the generator's stream `wasi:random`.
 fn stream(seed: [u8; 32]) -> Value {
@@ -53,6 +57,71 @@ fn every_nan_has_the_canonical_bits() {
         seen.get("nans").as_str(),
         Some("[7ff8000000000000, 7ff8000000000000]")
     );
+}
+
+/// Whether a SIMD instruction gives exactly these bits. Each vector has one number in all lanes.
+fn gives(instruction: &str, operands: &[&str], result: &str) -> bool {
+    let (shape, _) = instruction.split_once('.').unwrap();
+    let lanes = if shape == "f32x4" { 4 } else { 2 };
+    let vector = |lane: &str| format!("v128.const {shape} {}", vec![lane; lanes].join(" "));
+    let (mut globals, mut reads) = (String::new(), String::new());
+    for (n, operand) in operands.iter().enumerate() {
+        // Mutable and exported, so that the compiler cannot fold the instruction away.
+        globals += &format!(r#"(global (export "g{n}") (mut v128) {})"#, vector(operand));
+        reads += &format!("global.get {n} ");
+    }
+    let describe = r#"(func (export "describe") (result i32)"#;
+    let trap_unless_equal = format!(
+        "{} v128.xor v128.any_true if unreachable end",
+        vector(result)
+    );
+    let guest = fs::read_to_string(repository().join("tests/guests/smallest.wat"))
+        .unwrap()
+        .replace(
+            describe,
+            &format!("{globals} {describe} {reads} {instruction} {trap_unless_equal}"),
+        );
+    match Compiled::new(&wat::parse_str(guest).unwrap(), &Limits::default()) {
+        Ok(_) => true,
+        Err(error) if error.to_string().contains("unreachable") => false,
+        Err(error) => panic!("{instruction}: {error}"),
+    }
+}
+
+#[test]
+fn a_relaxed_multiply_and_add_is_always_fused() {
+    // Rounding the product first would lose the last digit.
+    for (instruction, factor, result) in [
+        ("f32x4.relaxed_madd", "0x1.001", "0x1.0008p-11"),
+        ("f64x2.relaxed_madd", "0x1.0000002", "0x1.0000001p-26"),
+    ] {
+        assert!(gives(instruction, &[factor, factor, "-1"], result));
+    }
+}
+
+#[test]
+fn simd_gives_the_canonical_nan_but_for_a_multiply_and_add_on_x86() {
+    // The baseline of x86-64 has no such instruction, and wasmtime's routine for it keeps the payload.
+    let fused = !cfg!(target_arch = "x86_64");
+    for shape in ["f32x4", "f64x2"] {
+        for (operation, operands, is_canonical) in [
+            ("add", 2, true),
+            ("sqrt", 1, true),
+            ("nearest", 1, true),
+            ("relaxed_min", 2, true),
+            ("relaxed_max", 2, true),
+            ("relaxed_madd", 3, fused),
+            ("relaxed_nmadd", 3, fused),
+        ] {
+            let instruction = format!("{shape}.{operation}");
+            let operands = vec!["-nan:0x1234"; operands];
+            assert_eq!(
+                gives(&instruction, &operands, "nan"),
+                is_canonical,
+                "{instruction}"
+            );
+        }
+    }
 }
 
 #[test]
