@@ -110,6 +110,8 @@ async fn with_no_file_descriptors_it_pauses_between_tries_and_then_serves_again(
     use rustix::process::{Pid, Resource, Rlimit, prlimit};
 
     let mut plugin = Plugin::start(command().env("TF_LOG", "warn").stderr(Stdio::piped()));
+    // The guests are read after the handshake, which takes descriptors too.
+    assert!(is_served(&plugin, None).await);
     let few = Rlimit {
         current: Some(32),
         maximum: Some(32),

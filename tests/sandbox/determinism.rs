@@ -83,7 +83,7 @@ fn gives(instruction: &str, operands: &[&str], result: &str) -> bool {
         );
     match Compiled::new(&wat::parse_str(guest).unwrap(), &Limits::default()) {
         Ok(_) => true,
-        Err(error) if error.to_string().contains("unreachable") => false,
+        Err(error) if error.to_string().contains("it crashed") => false,
         Err(error) => panic!("{instruction}: {error}"),
     }
 }

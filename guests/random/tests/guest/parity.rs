@@ -71,7 +71,10 @@ fn the_schema_is_that_of_hashicorp_random_with_optional_additions() {
             }
             for (attribute, added) in ours.as_object().unwrap() {
                 // A default would make every old state differ from its configuration.
-                let harmless = json!({"type": added["type"], "optional": true});
+                let harmless = match (name.as_str(), attribute.as_str()) {
+                    ("random_bytes", "base64_url") => flags(&theirs["base64"]),
+                    _ => json!({"type": added["type"], "optional": true}),
+                };
                 let known = theirs.get(attribute).is_some();
                 assert!(known || flags(added) == harmless, "{name}.{attribute}");
             }
