@@ -1,7 +1,7 @@
 //! Arguments that are unknown at plan. Terraform itself fails an apply that is inconsistent.
 
 use crate::catalog::{SECRET, block, provider, resources, seedable};
-use crate::support::{Cli, each_cli};
+use crate::support::{Cli, Diagnostic, each_cli};
 
 each_cli!(
     late_arguments_give_the_result_of_known_ones,
@@ -181,6 +181,12 @@ fn arguments_of_a_live_resource_may_turn_unknown(cli: &Cli) {
         let (config, twins) = twins(seed, true);
         workspace.config(&config);
         workspace.var("round", "2");
+        if seed.is_some() && cli.carries_seeds() {
+            // Only such a CLI lets the provider see that a secret repeats.
+            let run = workspace.try_apply(&[]).failed();
+            let repeats = |error: &Diagnostic| error.says("would not change it");
+            assert!(run.errors().iter().all(repeats), "{run}");
+        }
         let after = workspace.apply();
         // Without a seed, a replace gives a new value.
         for twin in twins

@@ -216,11 +216,17 @@ fn each_type_gets_a_generated_configuration_that_keeps_it(cli: &Cli) {
     let blocks = EACH_TYPE.iter().map(|((address, id, _), ..)| {
         import_block(address, &id.replace(PASSWORD, "tfwasm-env:OLD_VALUE"))
     });
-    let workspace = cli.workspace(&blocks.collect::<String>());
+    let blocks: String = blocks.collect();
+    let workspace = cli.workspace(&blocks);
+    if cli.version >= (1, 16) {
+        // It overlooks `required_providers` here: hashicorp/terraform#39144.
+        workspace.config(&blocks.replace("import {", "import {\nprovider = random"));
+    }
     workspace.env("OLD_VALUE", PASSWORD);
     workspace
         .try_plan(&["-generate-config-out=generated.tf"])
         .ok();
+    workspace.config(&blocks);
     assert!(!workspace.read("generated.tf").contains(PASSWORD));
     let plan = workspace.plan();
     plan.assert_empty();
