@@ -42,12 +42,13 @@ fn build() -> Result<()> {
         .arg("--target-dir")
         .arg(&target_dir)
         .current_dir("guests");
-    // The host's flags, wrappers and profile settings do not suit the guest.
+    // The host's flags, wrappers and profile settings would change the guest, and so its checksum.
     for (name, _) in env::vars_os() {
         let text = name.to_string_lossy();
         if text.contains("RUSTFLAGS")
             || text.starts_with("CARGO_PROFILE_")
             || text == "RUSTC_WORKSPACE_WRAPPER"
+            || text == "RUSTC_BOOTSTRAP"
         {
             cargo.env_remove(name);
         }
