@@ -200,6 +200,8 @@ fn a_source_that_is_no_address_never_becomes_a_path() {
         ("a.com:99999/team/demo", "not a host name"),
         ("a.com/../demo", "not a namespace"),
         ("a.com/\u{628}_\u{301}/demo", "not a namespace"),
+        ("a.com/v_\u{ad}/demo", "not a namespace"),
+        ("a.com/team/a-\u{ad}-b", "not a valid name"),
         ("a.com//demo", "not a namespace"),
         ("a.com/a\\b/demo", "not a namespace"),
         ("a.com/team/..", "not a valid name"),

@@ -67,15 +67,17 @@ fn folded(text: &str) -> Option<String> {
 }
 
 fn word(text: &str) -> Option<String> {
-    folded(text).filter(|word| !word.contains('.') && !text.contains("--"))
+    folded(text).filter(|word| !word.contains('.') && !word.contains("--") && !text.contains("--"))
 }
 
 /// A namespace may also hold underscores, except at its ends. A dash may stand next to one.
 fn namespace(text: &str) -> Option<String> {
-    word(&text.replace('_', "0")).filter(|_| text.trim_matches('_') == text)?;
+    let fits =
+        |text: &str| text.trim_matches('_') == text && word(&text.replace('_', "0")).is_some();
     let (folded, valid) =
         Uts46::new().to_unicode(text.as_bytes(), AsciiDenyList::EMPTY, Hyphens::Allow);
-    valid.ok().map(|()| folded.into_owned())
+    // Folding drops invisible characters, which can leave an underscore at an end.
+    (valid.is_ok() && fits(text) && fits(&folded)).then(|| folded.into_owned())
 }
 
 /// For people, and for URLs.
