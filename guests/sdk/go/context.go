@@ -9,7 +9,7 @@ import (
 )
 
 // Context is what a hook has besides its arguments: the seed, the call's circumstances, and a way to
-// warn.
+// warn. A test makes one with [NewContext].
 type Context struct {
 	seed        *seed
 	applying    bool
@@ -31,9 +31,7 @@ type seed struct {
 // In a plan that has no seed yet, it draws from 32 zero bytes, and the host keeps only seedless
 // results. In any other call without a seed, it ends the hook with an error.
 func (c *Context) Stream(name string) *Stream {
-	if c.seed == nil {
-		panic(halt{fault("this call has no seed; validate and adopt never have one, and a function only if it declares Seed")})
-	}
+	c.mustHaveSeed()
 	if c.streams == nil {
 		c.streams = map[string]*Stream{}
 	}
@@ -41,6 +39,13 @@ func (c *Context) Stream(name string) *Stream {
 		c.streams[name] = NewStream(c.seed.bytes, name)
 	}
 	return c.streams[name]
+}
+
+func (c *Context) mustHaveSeed() {
+	if c == nil || c.seed == nil {
+		panic(halt{fault("this call has no seed; validate and adopt never have one, a function only if it declares Seed, " +
+			"and a test only if its context comes from tfwasm.NewContext(seed)")})
+	}
 }
 
 // Time returns when a fresh seed was drawn. A derived seed has no time.

@@ -98,6 +98,14 @@ func (o Object) get(name string) any {
 // halt is the panic with which reading a value ends a hook. For an unknown, it has no error.
 type halt struct{ err error }
 
+// String is what go test shows, where a hook is called directly and nothing recovers.
+func (h halt) String() string {
+	if h.err == nil {
+		return "tfwasm: the hook read an unknown value; check IsKnown first"
+	}
+	return "tfwasm: " + h.err.Error()
+}
+
 func require[T any](value T, ok bool, name, wanted string) T {
 	if !ok {
 		panic(halt{Errorf(nil, "%s must be %s", name, wanted)})
