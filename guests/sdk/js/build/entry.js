@@ -3,6 +3,14 @@
 import "../src/engine/install.ts";
 import { explain, printable } from "../src/crash.ts";
 import { serve } from "../src/exports.ts";
+import { attach } from "../src/memory.ts";
+
+// `bindings.js` has the bindings leave it here.
+if (!globalThis.tfwasmMemory) {
+  throw "jco did not use the bindings that the SDK adapts. Install @bytecodealliance/jco@1.42.0.";
+}
+attach(globalThis.tfwasmMemory);
+delete globalThis.tfwasmMemory;
 
 let served;
 try {

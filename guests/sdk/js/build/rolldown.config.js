@@ -2,11 +2,15 @@
 
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { env } from "node:process";
+import { argv, env } from "node:process";
 import { fileURLToPath } from "node:url";
 
+import { adaptBindings } from "./bindings.js";
 import { files } from "./files.js";
 import { tables } from "./tables.js";
+
+// This is the only code of the SDK that runs in jco's process.
+await adaptBindings(realpathSync(argv[1]));
 
 // The bundler names every other module by its real path.
 const project = realpathSync(dirname(env.TFWASM_MAIN));

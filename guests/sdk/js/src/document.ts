@@ -1,7 +1,7 @@
 /** Writes a guest's schema document. The host refuses, by name, any key that it does not know. */
 
 import type { Func, Guest, ManagedResource } from "./guest.ts";
-import { entries } from "./nodes.ts";
+import { entries } from "./encode.ts";
 import { isNumeric, numberText } from "./values.ts";
 
 export function describe(guest: Guest): string {

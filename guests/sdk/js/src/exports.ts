@@ -2,9 +2,11 @@
 
 import { Context, GuestError, steps, type Circumstances, type Step } from "./context.ts";
 import { explain, printable } from "./crash.ts";
+import { decode } from "./decode.ts";
 import { describe } from "./document.ts";
+import { encode, isMapping } from "./encode.ts";
 import type { Guest, ManagedResource, Plan, Verdict } from "./guest.ts";
-import { decode, encode } from "./nodes.ts";
+import { NO_NODES, type Nodes } from "./nodes.ts";
 import type { Attribute, Block } from "./schema.ts";
 import { SEED_LENGTH } from "./stream.ts";
 import type { Value, Values } from "./values.ts";
@@ -135,7 +137,7 @@ function encodeVerdict(verdict: Verdict): wit.Verdict {
   if (verdict === "undecided") return { tag: "undecided" };
   const { fits, breaks } = (verdict ?? {}) as { fits?: unknown; breaks?: unknown };
   if (typeof breaks === "string") return { tag: "breaks", val: printable(breaks) };
-  if (fits) return { tag: "fits", val: fits === true ? [] : encodeAttributes(fits) };
+  if (fits) return { tag: "fits", val: fits === true ? NO_NODES : encodeAttributes(fits) };
   throw new TypeError("adopt must return { fits: true } or { breaks: rule }");
 }
 
@@ -153,13 +155,13 @@ function declared<T>(item: T | undefined, name: string): T {
   return item;
 }
 
-function decodeValues(nodes: wit.Node[]): Values {
+function decodeValues(nodes: Nodes): Values {
   return decode(nodes) as Values;
 }
 
-function encodeAttributes(values: unknown): wit.Node[] {
-  const nodes = values === undefined ? [] : encode(values);
-  if (nodes.at(-1)?.tag !== "mapping") {
+function encodeAttributes(values: unknown): Nodes {
+  const nodes = values === undefined ? NO_NODES : encode(values);
+  if (!isMapping(nodes)) {
     throw new TypeError("expected an object of attributes to be returned");
   }
   return nodes;
@@ -181,7 +183,7 @@ function respond(
   run: (context: Context<Values>) => Partial<wit.Answer>,
 ): wit.Answer {
   const { outcome, diagnostics } = attempt(context, run);
-  return { value: [], replace: [], extras: [], ...outcome, diagnostics };
+  return { value: NO_NODES, replace: [], extras: NO_NODES, ...outcome, diagnostics };
 }
 
 /** There is no outcome if there is an error among the diagnostics. */

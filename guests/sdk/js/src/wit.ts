@@ -1,14 +1,7 @@
 /** The contract's records, as componentize-js presents them. */
 
+import type { Nodes } from "./nodes.ts";
 import type { Values } from "./values.ts";
-
-export type Node =
-  | { tag: "null" | "unknown" }
-  | { tag: "boolean"; val: boolean }
-  | { tag: "number" | "text"; val: string }
-  | { tag: "sequence"; val: Uint32Array }
-  | { tag: "mapping"; val: { key: string; child: number }[] }
-  | { tag: "typed"; val: { typeJson: string; child: number } };
 
 export type Path = ({ tag: "name"; val: string } | { tag: "index"; val: number })[];
 
@@ -25,14 +18,14 @@ export interface Seed {
 }
 
 export interface Answer {
-  value: Node[];
+  value: Nodes;
   replace: Path[];
   diagnostics: Diagnostic[];
-  extras: Node[];
+  extras: Nodes;
 }
 
 export type Verdict =
-  | { tag: "fits"; val: Node[] }
+  | { tag: "fits"; val: Nodes }
   | { tag: "breaks"; val: string }
   | { tag: "undecided" }
   | { tag: "failed"; val: Diagnostic[] };
@@ -40,18 +33,18 @@ export type Verdict =
 export interface ValidateRequest {
   kind: "managed" | "data-source" | "ephemeral";
   typeName: string;
-  config: Node[];
+  config: Nodes;
   known: boolean;
 }
 
 export interface PlanRequest extends ValidateRequest {
-  prior: Node[];
-  proposed: Node[];
+  prior: Nodes;
+  proposed: Nodes;
   seed?: Seed;
   applying: boolean;
   replace: Path[];
   /** A mapping: `PlanExtras`. */
-  extras: Node[];
+  extras: Nodes;
 }
 
 export type PlanExtras = { compute: boolean; expired: boolean; settings: Values | null };
@@ -64,8 +57,8 @@ export interface ImportRequest {
 
 export interface AdoptRequest {
   typeName: string;
-  prior: Node[];
-  proposed: Node[];
+  prior: Nodes;
+  proposed: Nodes;
   known: boolean;
 }
 
@@ -73,18 +66,18 @@ export interface UpgradeRequest {
   typeName: string;
   sourceTypeName: string;
   sourceVersion: number;
-  state: Node[];
+  state: Nodes;
   seed: Seed;
 }
 
 export interface NormalizeRequest {
   typeName: string;
   attribute: string;
-  values: Node[];
+  values: Nodes;
 }
 
 export interface CallRequest {
   name: string;
-  arguments: Node[];
+  arguments: Nodes;
   seed?: Seed;
 }

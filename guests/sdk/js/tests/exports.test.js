@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { decode } from "../src/decode.ts";
+import { encode } from "../src/encode.ts";
 import { serve } from "../src/exports.ts";
 import { Decimal, GuestError, Stream, UNKNOWN } from "../src/index.ts";
-import { decode, encode } from "../src/nodes.ts";
+import { NO_NODES } from "../src/nodes.ts";
+import "./memory.js";
 
 const seed = { bytes: Uint8Array.from({ length: 32 }, (_, i) => i), unixMs: 1234n };
 const typeName = "thing";
@@ -85,7 +88,7 @@ test("a plan hook may withdraw a replacement", () => {
 test("a forgotten return and an async function are errors", () => {
   assert.match(plan(withThing({ compute() {} })).diagnostics[0].summary, /expected an object/);
   assert.match(plan(withThing({ async compute() {} })).diagnostics[0].summary, /async/);
-  const request = { kind: "managed", typeName, config: [], known: true };
+  const request = { kind: "managed", typeName, config: NO_NODES, known: true };
   const { diagnostics } = withThing({ async validate() {} }).resources.validate(request);
   assert.match(diagnostics[0].summary, /async/);
 });
@@ -97,7 +100,7 @@ test("validate sees unknowns only on request", () => {
   });
   const heard = (known) =>
     resources
-      .validate({ kind: "managed", typeName, config: [], known })
+      .validate({ kind: "managed", typeName, config: NO_NODES, known })
       .diagnostics.map(({ summary }) => summary);
   assert.deepEqual([heard(true), heard(false)], [["any", "known"], ["any"]]);
 });
@@ -140,19 +143,21 @@ test("a function gets its arguments and seed", () => {
 
 function adopt(hook, verdict, known) {
   const { importing } = withThing({ import: { state() {}, [hook]: () => verdict } });
-  return importing.adopt({ typeName, prior: [], proposed: [], known });
+  return importing.adopt({ typeName, prior: NO_NODES, proposed: NO_NODES, known });
 }
 
 test("adopt passes on the verdict", () => {
   for (const [hook, verdict, known, expected] of [
-    ["adopt", { fits: true }, true, { tag: "fits", val: [] }],
-    ["adopt", { fits: { id: "a" } }, true, { tag: "fits", val: encode({ id: "a" }) }],
+    ["adopt", { fits: true }, true, { tag: "fits", val: null }],
+    ["adopt", { fits: { id: "a" } }, true, { tag: "fits", val: { __proto__: null, id: "a" } }],
     ["adopt", { breaks: "short" }, true, { tag: "breaks", val: "short" }],
     ["adopt", { breaks: "short" }, false, { tag: "undecided" }],
     ["adoptWithUnknowns", { breaks: "short" }, false, { tag: "breaks", val: "short" }],
-    ["adoptWithUnknowns", { fits: true }, true, { tag: "fits", val: [] }],
+    ["adoptWithUnknowns", { fits: true }, true, { tag: "fits", val: null }],
   ]) {
-    assert.deepEqual(adopt(hook, verdict, known), expected);
+    const answer = adopt(hook, verdict, known);
+    if (answer.tag === "fits") answer.val = decode(answer.val);
+    assert.deepEqual(answer, expected);
   }
 });
 

@@ -1,13 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { decode } from "../src/decode.ts";
+import { encode } from "../src/encode.ts";
 import { Decimal, Dynamic, isKnown, Stream, UNKNOWN } from "../src/index.ts";
-import { decode, encode } from "../src/nodes.ts";
+import { parseNumber } from "../src/values.ts";
+import { allocate, buffer } from "./memory.js";
 
 const PI = "3.14159265358979323846264338327950288";
 const KEYS = ["", "__proto__", "constructor", "ключ"];
 const LEAVES = [
-  ...[null, UNKNOWN, true, false, "", "1", "a\0🎲", 0, -1, 0.1, 2n ** 200n, -Infinity],
+  ...[null, UNKNOWN, true, false, "", "1", "a\0🎲", "\ufeffé", 0, -1, 0.1, 2n ** 200n, -Infinity],
   ...[new Decimal(PI), new Dynamic(["set", "bool"], [true])],
 ];
 
@@ -29,10 +32,29 @@ test("values survive a round trip with their types", () => {
 
 test("children come first, and a shared value is written twice", () => {
   const shared = [true];
-  assert.deepEqual(
-    encode([shared, shared]).map(({ val }) => (val === true ? val : [...val])),
-    [true, [0], true, [2], [1, 3]],
-  );
+  const { address, count } = encode([shared, shared]);
+  const nodes = Array.from({ length: count }, (_, i) => {
+    const [tag, start, length] = new Uint32Array(buffer, address + i * 16, 3);
+    return tag === 2 ? start === 1 : [...new Uint32Array(buffer, start, length)];
+  });
+  assert.deepEqual(nodes, [true, true, [0], [1], [2, 3]]);
+});
+
+test("the padding that the host leaves in a node is not read", () => {
+  const address = allocate(16);
+  const bytes = new Uint8Array(buffer, address);
+  [bytes[0], bytes[4]] = [2, 0];
+  assert.equal(decode({ address, count: 1 }), false);
+});
+
+test("mappings share their keys only if all are the same", () => {
+  const value = [{ a: "1", b: "2" }, { "a,b": "3" }, { b: "4", a: "5" }, {}, { a: "6", b: "7" }];
+  assert.equal(JSON.stringify(decode(encode(value))), JSON.stringify(value));
+});
+
+test("a value may have more collections than a call has arguments", () => {
+  const value = Array.from({ length: 130_000 }, (_, i) => [String(i)]);
+  assert.deepEqual(decode(encode(value)), value);
 });
 
 test("a number arrives in the simplest type that loses nothing", () => {
@@ -47,7 +69,7 @@ test("a number arrives in the simplest type that loses nothing", () => {
     ["9007199254740992.5", new Decimal("9007199254740992.5")],
     [tiny, new Decimal(tiny)],
   ]) {
-    assert.deepEqual(decode([{ tag: "number", val }]), expected);
+    assert.deepEqual(parseNumber(val), expected);
   }
 });
 
@@ -71,6 +93,8 @@ test("what Terraform cannot hold is refused", () => {
     [Promise.resolve(), /cannot be async/],
     [new Map([[1, "a"]]), /keys must be strings/],
     ["\ud800", /lone surrogate/],
+    [["\ud83c", "\udfb2"], /lone surrogate/],
+    [{ "\udc00": 1 }, /lone surrogate/],
     [cycle, /contains itself/],
   ]) {
     assert.throws(() => encode(value), message);

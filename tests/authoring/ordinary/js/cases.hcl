@@ -92,3 +92,23 @@ case "a locale is obeyed or refused" {
     error     = "Use toFixed"
   }
 }
+
+case "strings of every width cross unchanged, and half a character does not" {
+  function = "sample"
+  step {
+    arguments = ["records", "", "\ufeffa", "é語🎲"]
+    expect = [
+      { text = "", units = 0 },
+      { text = "\ufeffa", units = 2 },
+      { text = "é語🎲", units = 4 },
+    ]
+  }
+  step {
+    arguments = ["plain", ""]
+    expect    = ""
+  }
+  step {
+    arguments = ["halves", "🎲"]
+    error     = "lone surrogate"
+  }
+}

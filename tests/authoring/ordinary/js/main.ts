@@ -27,6 +27,8 @@ const samples: Record<string, (...args: string[]) => Output> = {
   amount: (locale) => [1234.5].toLocaleString(locale),
   sorted: (...names) => names.sort((a, b) => a.localeCompare(b)),
   upper: (text, locale) => text.toLocaleUpperCase(locale),
+  records: (...texts) => texts.map((text) => ({ text, units: text.length })),
+  halves: (text) => text.split(""),
 };
 
 export default guest({
