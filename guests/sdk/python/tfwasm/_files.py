@@ -21,8 +21,8 @@ LEFT_OUT = {
     *("multiprocessing", "pydoc_data", "test", "tests", "tkinter", "turtle", "unittest", "venv"),
 }
 _MISSING = (
-    "No such file. A guest can read the project's files at the top of a module, "
-    "and within a function only those of installed packages"
+    "No such file. A guest can read the project's files at the top of a module that an `import` "
+    "statement names, and elsewhere only those of installed packages"
 )
 
 # By path: a file's compressed bytes, or the names in a folder.
@@ -47,23 +47,28 @@ def keep_libraries(project: str) -> None:
     """
     loaded = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
     library = os.path.dirname(functools.__file__)
-    _keep_folder(library, lambda path: path.endswith(".py") and path not in loaded)
+    keep_folder(library, lambda path: path.endswith(".py") and path not in loaded)
     for name, module in list(sys.modules.items()):
         if "." not in name and name not in sys.stdlib_module_names and name != __package__:
             for folder in getattr(module, "__path__", ()):
                 if not folder.startswith(project):
-                    _keep_folder(folder, lambda path: not path.endswith((".pyc", ".pyi", ".so")))
+                    keep_folder(folder, lambda path: not path.endswith((".pyc", ".pyi", ".so")))
 
 
-def _keep_folder(folder: str, wanted: Callable[[str], bool]) -> None:
+def keep_folder(folder: str, wanted: Callable[[str], bool]) -> list[str]:
+    """Keeps the wanted files at any depth, and gives their paths."""
+    paths = []
     for entry in os.scandir(folder):
         if entry.name.removesuffix(".py") in LEFT_OUT or entry.name == "site-packages":
             continue
         if entry.is_dir():
-            _keep_folder(entry.path, wanted)
-        elif wanted(entry.path) and entry.path not in _kept:
-            with open(entry.path, "rb") as file:
-                keep(entry.path, file.read())
+            paths += keep_folder(entry.path, wanted)
+        elif wanted(entry.path):
+            paths.append(entry.path)
+            if entry.path not in _kept:
+                with open(entry.path, "rb") as file:
+                    keep(entry.path, file.read())
+    return paths
 
 
 def _find(path: str) -> bytes | list[str]:

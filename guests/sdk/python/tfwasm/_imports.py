@@ -1,4 +1,4 @@
-"""Loads at build time the modules that functions import, so that the snapshot has them."""
+"""Puts in the snapshot what a call may import, since a running guest has no file system."""
 
 import ast
 import importlib
@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from importlib.util import resolve_name
 
+from . import _files
 from ._files import LEFT_OUT
 
 
@@ -20,19 +21,42 @@ def preload(project: str) -> None:
 
 def _preload_named(project: str) -> None:
     seen: set[str] = set()
-    while fresh := [
-        (file, module)
-        for module in list(sys.modules.values())
-        if (file := getattr(module, "__file__", None) or "").startswith(project)
-        and file.endswith(".py")
-        and file not in seen
-    ]:
-        for file, module in fresh:
+    by_name = False
+    while fresh := [item for item in _sources(project, by_name).items() if item[0] not in seen]:
+        for file, has_run in fresh:
             seen.add(file)
-            for name in _named_in(file):
-                # The code may expect this import to fail, or never reach it.
-                with suppress(ImportError):
-                    importlib.import_module(resolve_name(name, module.__package__))
+            package = os.path.dirname(file.removeprefix(project)).replace("/", ".")
+            # The code may expect an import to fail, or never reach it. A module that has not
+            # run may never do so, and then none of its faults matters.
+            faults = ImportError if has_run else Exception
+            nodes: list[ast.AST] = []
+            with suppress(faults), open(file, "rb") as source:
+                nodes += ast.walk(ast.parse(source.read()))
+            by_name = by_name or any(map(_imports_by_name, nodes))
+            for name in _named_in(nodes):
+                with suppress(faults):
+                    target = resolve_name(name, package)
+                    # Its siblings are kept too, and running them early could have effects.
+                    if has_run or target.partition(".")[0] != package.partition(".")[0]:
+                        importlib.import_module(target)
+
+
+def _sources(project: str, whole_packages: bool) -> dict[str, bool]:
+    """The project's modules that a call can reach, by file, and whether each has run.
+
+    Only an import by name reaches the rest of a package, so no other guest publishes that.
+    """
+    sources: dict[str, bool] = {}
+    for name, module in list(sys.modules.items()):
+        file = getattr(module, "__file__", None) or ""
+        if file.startswith(project) and file.endswith(".py"):
+            sources[file] = True
+        if whole_packages and "." not in name:
+            for folder in getattr(module, "__path__", ()):
+                if folder.startswith(project):
+                    kept = _files.keep_folder(folder, lambda path: path.endswith(".py"))
+                    sources = dict.fromkeys(kept, False) | sources
+    return sources
 
 
 def _preload_requirements() -> None:
@@ -58,6 +82,15 @@ def _preload_requirements() -> None:
             # It may be for another platform, and never be used.
             with suppress(Exception):
                 importlib.import_module(module)
+    _keep_metadata({_canonical(owner) for name in sys.modules for owner in owners.get(name, ())})
+
+
+def _keep_metadata(distributions: set[str]) -> None:
+    """For `importlib.metadata`. Other files there can name folders of the author's machine."""
+    for parent in filter(os.path.isdir, sys.path):
+        for name in os.listdir(parent):
+            if name.endswith(".dist-info") and _canonical(name.partition("-")[0]) in distributions:
+                _files.keep_folder(f"{parent}/{name}", lambda path: path.endswith("/METADATA"))
 
 
 def _is_installed(name: str) -> bool:
@@ -71,13 +104,23 @@ def _canonical(requirement: str) -> str:
     return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement)[0]).lower()
 
 
-def _named_in(file: str) -> Iterator[str]:
-    with open(file, "rb") as source:
-        tree = ast.parse(source.read())
-    for node in ast.walk(tree):
+def _imports_by_name(node: ast.AST) -> bool:
+    match node:
+        case ast.Name(id=name) | ast.Attribute(attr=name) | ast.alias(name=name):
+            return name in ("import_module", "__import__")
+        case _:
+            return False
+
+
+def _named_in(nodes: list[ast.AST]) -> Iterator[str]:
+    for node in nodes:
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             parent = "." * node.level + (node.module or "")
             yield parent
             yield from (f"{parent}{'.' if node.module else ''}{a.name}" for a in node.names)
+        elif isinstance(node, ast.Call) and _imports_by_name(node.func):
+            # The package with which a text starts, as in `f"plugins.{name}"`.
+            for argument in (*node.args, *(keyword.value for keyword in node.keywords)):
+                yield from re.findall(r"^f?'(\w+)[.']", ast.unparse(argument))

@@ -79,3 +79,27 @@ case "the lack of scrypt names the way out" {
     expect    = "module 'hashlib' has no attribute 'scrypt'; use hashlib.pbkdf2_hmac instead"
   }
 }
+
+case "a module of the project can be imported by name" {
+  function = "styled"
+  step {
+    arguments = ["camel", "blue green"]
+    expect    = "BlueGreen"
+  }
+  step {
+    arguments = ["kebab", "blue green"]
+    error     = "No module named 'styles.kebab'"
+  }
+}
+
+case "a package in the guest has its version" {
+  function = "version"
+  step {
+    arguments = ["ordinary-styles"]
+    expect    = "1.4.2"
+  }
+  step {
+    arguments = ["nonesuch"]
+    error     = "No package metadata was found for nonesuch"
+  }
+}

@@ -1,6 +1,8 @@
 """Everyday uses of the standard library, which need more than the bare interpreter has."""
 
 import hashlib
+import importlib
+import importlib.metadata
 import zoneinfo
 from datetime import datetime
 
@@ -60,3 +62,27 @@ def scrypt(context: Context) -> str:
         return hashlib.scrypt(b"", salt=b"", n=2, r=1, p=1).hex()
     except AttributeError as error:
         return str(error)
+
+
+@guest.function(
+    "styled",
+    parameters=[Parameter("style", "string", examples=["camel"]), Parameter("text", "string")],
+    returns="string",
+)
+def styled(context: Context, style: str, text: str) -> str:
+    try:
+        return str(importlib.import_module(f"styles.{style}").apply(text))
+    except (ImportError, AttributeError, ValueError) as error:
+        raise GuestError("no such style", str(error)) from error
+
+
+@guest.function(
+    "version",
+    parameters=[Parameter("distribution", "string", examples=["ordinary-styles"])],
+    returns="string",
+)
+def version(context: Context, distribution: str) -> str:
+    try:
+        return importlib.metadata.version(distribution)
+    except (ImportError, ValueError) as error:
+        raise GuestError("no such distribution", str(error)) from error

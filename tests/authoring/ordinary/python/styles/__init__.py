@@ -1,0 +1,1 @@
+"""Ways to write a name. No `import` statement names this package or its modules."""

@@ -1,0 +1,5 @@
+from . import title
+
+
+def apply(text: str) -> str:
+    return title.apply(text).replace(" ", "")

@@ -1,0 +1,5 @@
+import string
+
+
+def apply(text: str) -> str:
+    return string.capwords(text)
