@@ -6,7 +6,7 @@ import importlib.util
 import os
 import sys
 
-from tfwasm import Guest, _entropy, _files, _imports, _stdlib
+from tfwasm import Guest, _bindings, _entropy, _files, _imports, _stdlib
 from tfwasm._exports import Exports, warm_up
 
 
@@ -18,6 +18,7 @@ def _load() -> Exports:
         raise RuntimeError("The project has no main.py.")
     project = os.path.dirname(spec.origin) + "/"
 
+    _bindings.install()
     _files.install()
     _stdlib.install()
     with _entropy.watching(project):
@@ -27,15 +28,25 @@ def _load() -> Exports:
         raise RuntimeError('main.py must set `guest = tfwasm.Guest("NAME", version="0.1.0")`.')
     _stdlib.load_zones()
     _files.keep_libraries(project)
-    return Exports(guest, on_call=_entropy.reseed)
+    return Exports(guest, on_call=_begin_call)
+
+
+def _begin_call() -> None:
+    # What has arrived holds no garbage, so the collector starts only now, and never visits it.
+    gc.freeze()
+    if _collects:
+        gc.enable()
+    _entropy.reseed()
 
 
 _exports = _load()
+_collects = gc.isenabled()
 # A call pays for each page of the snapshot that it writes to, and the collector writes to every
 # object that it visits.
 gc.collect()
-warm_up(on_call=_entropy.reseed)
+warm_up(on_call=_begin_call)
 gc.freeze()
+gc.disable()
 
 
 def _instance() -> Exports:

@@ -18,9 +18,10 @@ from tfwasm import (
     Stream,
 )
 from tfwasm._exports import Exports
-from tfwasm._nodes import decode, encode
 from wit_world.exports import functions, importing, resources, spelling, upgrading
 from wit_world.imports import types as wit
+
+from host import receive, send
 
 SEED = wit.Seed(bytes(range(32)), 1234)
 MANAGED = wit.Kind.MANAGED
@@ -42,17 +43,17 @@ def thing(guest):
 
 
 def plan(guest, *, prior=None, seed=SEED, applying=False, replace=(), kind=MANAGED, **extras):
-    state = encode({"length": 4, "result": UNKNOWN})
-    extras = encode({"compute": True, "expired": False, "settings": None} | extras)
+    state = send({"length": 4, "result": UNKNOWN})
+    extras = send({"compute": True, "expired": False, "settings": None} | extras)
     request = resources.PlanRequest(
-        kind, "thing", state, encode(prior), state, True, seed, applying, list(replace), extras
+        kind, "thing", state, send(prior), state, True, seed, applying, list(replace), extras
     )
     return Exports(guest).plan(request)
 
 
 def call(guest, function, *arguments, seed=None):
     guest.function("f", returns="dynamic")(function)
-    return Exports(guest).call(functions.CallRequest("f", encode(arguments), seed, []))
+    return Exports(guest).call(functions.CallRequest("f", send(arguments), seed, []))
 
 
 def drawn(seed):
@@ -70,7 +71,7 @@ def drawn(seed):
 )
 def test_computes_exactly_when_the_host_says_so(guest, thing, request_, expected):
     answer = plan(guest, **request_)
-    assert (decode(answer.value), answer.diagnostics) == (expected, [])
+    assert (receive(answer.value), answer.diagnostics) == (expected, [])
     assert answer.replace == request_.get("replace", [])
 
 
@@ -79,22 +80,22 @@ def test_the_context_gives_the_circumstances(guest):
     guest.resource("thing")(lambda context, _: {name: getattr(context, name) for name in names})
     create = {"prior": None, "settings": {}, "expired": False, "applying": False}
     update = {"prior": {"length": 3}, "settings": {"a": "b"}, "expired": True, "applying": True}
-    assert decode(plan(guest).value) == create
-    assert decode(plan(guest, **update).value) == update
+    assert receive(plan(guest).value) == create
+    assert receive(plan(guest, **update).value) == update
 
 
 def test_each_setting_is_none_where_the_host_gives_no_settings():
     guest = Guest("demo", version="1.2.3", settings={"realm": Attribute("string", default="a")})
     guest.data_source("thing")(lambda context, _: context.settings)
-    assert decode(plan(guest, kind=wit.Kind.DATA_SOURCE).value) == {"realm": None}
-    assert decode(call(guest, lambda context: context.settings).value) == {"realm": None}
+    assert receive(plan(guest, kind=wit.Kind.DATA_SOURCE).value) == {"realm": None}
+    assert receive(call(guest, lambda context: context.settings).value) == {"realm": None}
 
 
 def test_one_name_may_be_of_several_kinds(guest, thing):
     guest.data_source("thing")(lambda *_: {"result": "data"})
     guest.ephemeral("thing")(lambda *_: {"result": "ephemeral"})
-    assert decode(plan(guest, kind=wit.Kind.DATA_SOURCE).value) == {"result": "data"}
-    assert decode(plan(guest, kind=wit.Kind.EPHEMERAL).value) == {"result": "ephemeral"}
+    assert receive(plan(guest, kind=wit.Kind.DATA_SOURCE).value) == {"result": "data"}
+    assert receive(plan(guest, kind=wit.Kind.EPHEMERAL).value) == {"result": "ephemeral"}
 
 
 def test_a_plan_hook_may_withdraw_a_replacement(guest, thing):
@@ -104,7 +105,7 @@ def test_a_plan_hook_may_withdraw_a_replacement(guest, thing):
         return change.compute()
 
     answer = plan(guest, prior={"length": 3}, replace=[LENGTH])
-    assert (answer.replace, decode(answer.value)["result"]) == ([], drawn(SEED.bytes))
+    assert (answer.replace, receive(answer.value)["result"]) == ([], drawn(SEED.bytes))
 
 
 def test_a_forgotten_return_is_an_error(guest):
@@ -117,7 +118,7 @@ def test_a_forgotten_return_is_an_error(guest):
 )
 def test_validate_sees_unknowns_only_on_request(guest, thing, unknowns, known, warnings):
     thing.validate(unknowns=unknowns)(lambda context, _: context.warn("hm"))
-    request = resources.ValidateRequest(MANAGED, "thing", encode({}), known, [])
+    request = resources.ValidateRequest(MANAGED, "thing", send({}), known, [])
     assert len(Exports(guest).validate(request).diagnostics) == warnings
 
 
@@ -153,13 +154,13 @@ def test_any_exception_becomes_a_diagnostic_with_its_line(guest, function, summa
 
 def test_a_function_gets_its_arguments_and_seed(guest):
     answer = call(guest, lambda c, *args: [*args, c.stream("a").bytes(4).hex()], 1, "b", seed=SEED)
-    assert decode(answer.value) == [1, "b", drawn(SEED.bytes)]
+    assert receive(answer.value) == [1, "b", drawn(SEED.bytes)]
 
 
 @pytest.mark.parametrize(
     ("verdict", "known", "unknowns", "expected"),
     [
-        (Fits({"id": "a"}), True, False, importing.Verdict_Fits(encode({"id": "a"}))),
+        (Fits({"id": "a"}), True, False, importing.Verdict_Fits({"id": "a"})),
         (Breaks("short"), True, False, importing.Verdict_Breaks("short")),
         (Breaks("short"), False, False, importing.Verdict_Undecided()),
         (Breaks("short"), False, True, importing.Verdict_Breaks("short")),
@@ -169,7 +170,10 @@ def test_a_function_gets_its_arguments_and_seed(guest):
 def test_adopt_passes_on_the_verdict(guest, thing, verdict, known, unknowns, expected):
     thing.import_state(description="")(lambda *_: {})
     thing.adopt(unknowns=unknowns)(lambda *_: verdict)
-    assert Exports(guest).adopt(importing.AdoptRequest("thing", [], [], known, [])) == expected
+    outcome = Exports(guest).adopt(importing.AdoptRequest("thing", [], [], known, []))
+    if isinstance(outcome, importing.Verdict_Fits):
+        outcome.value = receive(outcome.value)
+    assert outcome == expected
 
 
 @pytest.mark.parametrize("verdict", [None, False, "short"])
@@ -185,9 +189,9 @@ def test_import_and_upgrade_answer_with_a_state(guest, thing):
     thing.upgrade(version=2)(lambda _, old: {old.type_name: [old.version, old.values]})
     exports = Exports(guest)
     imported = exports.import_state(importing.ImportRequest("thing", "x", SEED, []))
-    request = upgrading.UpgradeRequest("thing", "older", 1, encode({"a": 1}), SEED, [])
-    assert decode(imported.value) == {"result": "x"}
-    assert decode(exports.upgrade(request).value) == {"older": [1, {"a": 1}]}
+    request = upgrading.UpgradeRequest("thing", "older", 1, send({"a": 1}), SEED, [])
+    assert receive(imported.value) == {"result": "x"}
+    assert receive(exports.upgrade(request).value) == {"older": [1, {"a": 1}]}
 
 
 def test_normalize_finds_an_attribute_inside_blocks_and_nested_attributes(guest):
@@ -199,10 +203,10 @@ def test_normalize_finds_an_attribute_inside_blocks_and_nested_attributes(guest)
     guest.resource("thing", blocks=blocks)(lambda *_: {})
 
     def normalize(name):
-        request = spelling.NormalizeRequest("thing", f"rule.owner.{name}", encode(["A", "b"]), [])
+        request = spelling.NormalizeRequest("thing", f"rule.owner.{name}", send(["A", "b"]), [])
         return Exports(guest).normalize(request)
 
-    assert decode(normalize("name").value) == ["a", "b"]
+    assert receive(normalize("name").value) == ["a", "b"]
     assert "returned None" in normalize("lost").diagnostics[0].summary
 
 

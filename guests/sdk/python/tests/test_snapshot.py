@@ -61,6 +61,18 @@ print([rng.random() == first for rng in (random, main.free, main.fixed)])
     assert (run.stdout, run.stderr) == ("[True, True, False]\n", "")
 
 
+def test_the_collector_runs_within_a_call_and_not_while_its_values_arrive(tmp_path):
+    function = "import gc\nguest.function('f', returns='bool')(lambda _: gc.isenabled())"
+    then = """
+from wit_world.exports.functions import CallRequest
+print(main.gc.isenabled())
+request = CallRequest('f', [tfwasm_component._bindings.wit.Node_Sequence([])], None, [])
+print(tfwasm_component.Functions().call(request).value)
+"""
+    run = load(tmp_path, {"project/main.py": HEADER + function}, then)
+    assert (run.stdout, run.stderr) == ("False\n[Node_Boolean(value=True)]\n", "")
+
+
 def test_late_imports_work_with_no_files_and_unused_files_stay_private(tmp_path):
     files = {
         "site/library/__init__.py": "def late():\n from . import part\n return part.VALUE",
@@ -85,6 +97,62 @@ def late():
     then = "import importlib.util; print(main.late(), importlib.util.find_spec('private'))"
     run = load(tmp_path, files, then)
     assert (run.stdout, run.stderr) == ("7 None\n", "")
+
+
+PLUGINS = {
+    "site/library.py": "VALUE = 7",
+    "project/private.py": "",
+    "project/plugins/__init__.py": "",
+    "project/plugins/first.py": "from .deep.second import VALUE",
+    "project/plugins/deep/second.py": "from library import VALUE; print('ran')",
+    "project/plugins/broken.py": "def",
+    "project/plugins/key.pem": "",
+}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return importlib.import_module('plugins.first')",
+        "return importlib.import_module(f'plugins.{name}')",
+        "return importlib.import_module('.' + name, package='plugins')",
+        "from importlib import import_module as get; import plugins; return get('plugins.' + name)",
+    ],
+)
+def test_the_projects_package_can_be_imported_by_name_and_runs_only_then(tmp_path, body):
+    main = f"{HEADER}import importlib\ndef late(name): {body}"
+    then = """
+print('called')
+print(main.late('first').VALUE)
+print([path for path in tfwasm_component._files._kept if path.endswith(('/private.py', 'key.pem'))])
+"""
+    run = load(tmp_path, PLUGINS | {"project/main.py": main}, then)
+    assert (run.stdout, run.stderr) == ("called\nran\n7\n[]\n", "")
+
+
+def test_a_package_stays_private_where_nothing_imports_by_name(tmp_path):
+    files = PLUGINS | {"project/main.py": HEADER + "import plugins"}
+    run = load(tmp_path, files, "import plugins.first")
+    assert "No module named 'plugins.first'" in run.stderr
+
+
+def test_only_the_packages_in_the_guest_have_metadata(tmp_path):
+    files = {
+        "site/used.py": "",
+        "site/used_one-1.2.dist-info/METADATA": "Name: Used.One\nVersion: 1.2",
+        "site/used_one-1.2.dist-info/RECORD": "used.py,,",
+        "site/used_one-1.2.dist-info/direct_url.json": "{}",
+        "site/unused-3.dist-info/METADATA": "Name: unused\nVersion: 3",
+        "project/main.py": HEADER + "import used",
+    }
+    then = """
+from importlib import metadata
+print(metadata.version('used-one'), metadata.distribution('used-one').read_text('direct_url.json'))
+metadata.version('unused')
+"""
+    run = load(tmp_path, files, then)
+    assert run.stdout == "1.2 None\n"
+    assert "No package metadata was found for unused" in run.stderr
 
 
 def test_a_package_can_read_and_list_its_own_files(tmp_path):

@@ -7,6 +7,7 @@ from types import TracebackType
 from wit_world.exports import functions, importing, resources, spelling, upgrading
 from wit_world.imports import types as wit
 
+from ._bindings import arrived
 from ._context import Context, Diagnostic, GuestError, Steps, steps
 from ._guest import Guest
 from ._nodes import decode, encode
@@ -159,8 +160,8 @@ def warm_up(on_call: Callable[[], None]) -> None:
         return {**arguments, "drawn": context.stream("a").choice("abc")}
 
     exports = Exports(guest, on_call)
-    state = encode({"a": [None, UNKNOWN, True, 1, "text"]})
-    extras = encode({"compute": True, "expired": False, "settings": {}})
+    state = arrived(encode({"a": [None, UNKNOWN, True, 1, "text"]}))
+    extras = arrived(encode({"compute": True, "expired": False, "settings": {}}))
     seed = wit.Seed(bytes(SEED_LENGTH), 0)
     request = resources.PlanRequest(
         wit.Kind.MANAGED, "thing", state, state, state, True, seed, False, [], extras

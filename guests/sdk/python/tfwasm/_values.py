@@ -10,11 +10,12 @@
 | dynamic          | `Dynamic`                      | the bare value          |
 """
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum
-from typing import Any, Final, Literal, NoReturn
+from typing import TYPE_CHECKING, Any, Final, Literal, NoReturn, Self
 
 type Number = int | Decimal | float
 
@@ -56,6 +57,37 @@ class Dynamic:
     type: Type
     value: Any
 
+    @classmethod
+    def _of_json(cls, type_json: str, value: Any) -> Self:
+        """Parses the type on first use, since it can be as large as the value."""
+        dynamic = cls.__new__(cls)
+        vars(dynamic).update(_json=type_json, value=value)
+        return dynamic
+
+    def _unread_json(self) -> str | None:
+        return vars(self).get("_json")
+
+    # A checker would let every misspelt attribute pass.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Type:
+            if name == "type" and (text := self._unread_json()):
+                vars(self)["type"] = _type(json.loads(text))
+                del vars(self)["_json"]
+            return object.__getattribute__(self, name)
+
+
+def _type(parsed: Any) -> Any:
+    match parsed:
+        case ["object", attributes, *_]:
+            return ("object", {name: _type(item) for name, item in attributes.items()})
+        case ["tuple", elements]:
+            return ("tuple", [_type(item) for item in elements])
+        case [collection, element]:
+            return (collection, _type(element))
+        case _:
+            return parsed
+
 
 def is_known(value: object) -> bool:
     """Whether the value is free of unknowns at every depth."""
@@ -71,6 +103,8 @@ def is_known(value: object) -> bool:
 
 
 def number_text(number: Number) -> str:
+    if type(number) is int and number.bit_length() <= 64:
+        return str(number)
     # `Decimal` has no limit on digits, as `str(int)` has. A float means its shortest spelling.
     exact = Decimal(float.__repr__(number) if isinstance(number, float) else number)
     if exact.is_nan():
@@ -81,5 +115,7 @@ def number_text(number: Number) -> str:
 
 
 def parse_number(text: str) -> int | Decimal:
+    if len(text) <= 20 and text.isdecimal():
+        return int(text)
     exact = Decimal(text)
     return int(exact) if exact.is_finite() and exact == exact.to_integral_value() else exact
