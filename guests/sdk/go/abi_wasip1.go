@@ -72,7 +72,8 @@ var (
 	// there is a heap. They take 128 KiB.
 	early     [192 << 10 / 8]uint64
 	earlyUsed uint32
-	// pinned holds whatever the host has an address of. The instance ends with the call.
+	// pinned keeps from the collector whatever the host has an address of. The instance ends with
+	// the call, so nothing is released and there is no post-return function.
 	pinned []unsafe.Pointer
 )
 
@@ -82,7 +83,8 @@ var (
 func pauseMonotonicClock(paused bool)
 
 // The host may not be called from here. Growing the heap reads the monotonic clock, which can be
-// paused. A garbage collection would read the wall clock too, so the host sets GOGC=off.
+// paused. A garbage collection would read the wall clock too, so [startCollector] comes later. What
+// an import returns goes into the adapter's own buffers, and never comes here.
 // Nothing is ever resized, since both sides use UTF-8.
 //
 //go:wasmexport cabi_realloc

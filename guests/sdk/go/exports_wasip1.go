@@ -13,11 +13,13 @@ func exportDescribe() unsafe.Pointer {
 
 //go:wasmexport tfwasm:guest/resources@1.0.0#validate
 func exportValidate(k, name, nameLen, config, configLen, _, _, _ uint32) unsafe.Pointer {
+	startCollector()
 	return lowerAnswer(served.validate(kind(k), liftText(span{name, nameLen}), liftValue(span{config, configLen})))
 }
 
 //go:wasmexport tfwasm:guest/resources@1.0.0#plan
 func exportPlan(address unsafe.Pointer) unsafe.Pointer {
+	startCollector()
 	request := (*abiPlanRequest)(address)
 	ctx := &Context{seed: liftSeed(request.seed.present, request.seed.value), applying: request.applying}
 	return lowerAnswer(served.plan(request.kind, liftText(request.typeName), ctx, &Plan{
@@ -35,12 +37,14 @@ func exportImportState(
 	bytes, bytesLen uint32, timed bool, unixMS uint64,
 	_, _ uint32,
 ) unsafe.Pointer {
+	startCollector()
 	s := liftSeed(true, abiSeed{span{bytes, bytesLen}, timed, unixMS})
 	return lowerAnswer(served.importState(liftText(span{name, nameLen}), liftText(span{id, idLen}), s))
 }
 
 //go:wasmexport tfwasm:guest/importing@1.0.0#adopt
 func exportAdopt(name, nameLen, prior, priorLen, proposed, proposedLen, _, _, _ uint32) unsafe.Pointer {
+	startCollector()
 	verdict, restated, failure := served.adopt(
 		liftText(span{name, nameLen}), liftValue(span{prior, priorLen}), liftValue(span{proposed, proposedLen}))
 	switch {
@@ -60,6 +64,7 @@ func exportUpgrade(
 	bytes, bytesLen uint32, timed bool, unixMS uint64,
 	_, _ uint32,
 ) unsafe.Pointer {
+	startCollector()
 	old := StoredState{liftText(span{source, sourceLen}), version, liftValue(span{state, stateLen}).object()}
 	s := liftSeed(true, abiSeed{span{bytes, bytesLen}, timed, unixMS})
 	return lowerAnswer(served.upgrade(liftText(span{name, nameLen}), old, s))
@@ -67,6 +72,7 @@ func exportUpgrade(
 
 //go:wasmexport tfwasm:guest/spelling@1.0.0#normalize
 func exportNormalize(name, nameLen, attribute, attributeLen, values, valuesLen, _, _ uint32) unsafe.Pointer {
+	startCollector()
 	return lowerAnswer(served.normalize(
 		liftText(span{name, nameLen}), liftText(span{attribute, attributeLen}), liftValue(span{values, valuesLen})))
 }
@@ -77,6 +83,7 @@ func exportCall(
 	seeded bool, bytes, bytesLen uint32, timed bool, unixMS uint64,
 	_, _ uint32,
 ) unsafe.Pointer {
+	startCollector()
 	s := liftSeed(seeded, abiSeed{span{bytes, bytesLen}, timed, unixMS})
 	return lowerAnswer(served.call(liftText(span{name, nameLen}), liftValue(span{arguments, argumentsLen}), s))
 }

@@ -45,3 +45,24 @@ case "an unknown zone is an error" {
     error     = "unknown time zone Mars/Olympus"
   }
 }
+
+# Each `draws` is what the guest gave with the collector off. A release of Go may change them all.
+case "garbage is collected, and the draws stay the same" {
+  function = "allocate"
+  step {
+    arguments = ["garbage"]
+    expect    = { draws = "507899 UPZFLC [4 5 1 2 3]", small = true, rarely = false }
+  }
+}
+
+case "much live data is seldom marked" {
+  function = "allocate"
+  step {
+    arguments = ["live"]
+    expect    = { draws = "507899 UPZFLC [4 5 1 2 3]", small = false, rarely = true }
+  }
+  step {
+    arguments = ["both"]
+    expect    = { draws = "507899 UPZFLC [4 5 1 2 3]", small = false, rarely = true }
+  }
+}
