@@ -106,12 +106,11 @@ func (list *nodes) add(value any, depth int) (uint32, error) {
 	if !utf8.ValidString(n.text) {
 		return 0, errNotUTF8
 	}
-	for _, child := range children {
-		index, err := list.add(child, depth+1)
-		if err != nil {
+	n.children = make([]uint32, len(children))
+	for i, child := range children {
+		if n.children[i], err = list.add(child, depth+1); err != nil {
 			return 0, err
 		}
-		n.children = append(n.children, index)
 	}
 	*list = append(*list, n)
 	return uint32(len(*list) - 1), nil
@@ -128,6 +127,8 @@ func split(value any) (node, []any, error) {
 		return node{kind: unknownNode}, nil, nil
 	case Typed:
 		return node{kind: typedNode, text: string(value.Type)}, []any{value.Value}, nil
+	case Object:
+		return splitObject(value)
 	case Number:
 		return number(string(value))
 	case *big.Int:
@@ -159,17 +160,18 @@ func split(value any) (node, []any, error) {
 		}
 		return node{kind: sequenceNode}, children, nil
 	case kind == reflect.Map && v.Type().Key().Kind() == reflect.String:
-		return splitMap(v)
+		entries := make(Object, v.Len())
+		for iter := v.MapRange(); iter.Next(); {
+			entries[iter.Key().String()] = iter.Value().Interface()
+		}
+		return splitObject(entries)
 	}
 	return node{}, nil, fmt.Errorf("a %T, which is not a Terraform value", value)
 }
 
-func splitMap(v reflect.Value) (node, []any, error) {
-	entries := make(Object, v.Len())
-	for iter := v.MapRange(); iter.Next(); {
-		entries[iter.Key().String()] = iter.Value().Interface()
-	}
-	keys := slices.Sorted(maps.Keys(entries))
+func splitObject(entries Object) (node, []any, error) {
+	keys := slices.AppendSeq(make([]string, 0, len(entries)), maps.Keys(entries))
+	slices.Sort(keys)
 	children := make([]any, len(keys))
 	for i, key := range keys {
 		if !utf8.ValidString(key) {
