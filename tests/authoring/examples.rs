@@ -11,7 +11,7 @@ use crate::each_language;
 use crate::project::Project;
 use crate::support::{AGE_KEYS, Action, Cli, Run, Workspace, repository};
 
-each_language!(an_example_passes_its_cases_and_applies);
+each_language!([rust, go, c, other; python, js] an_example_passes_its_cases_and_applies);
 
 fn an_example_passes_its_cases_and_applies(language: &str) {
     let mut tried = 0;

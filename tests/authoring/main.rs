@@ -9,6 +9,7 @@ mod builds;
 mod conformance;
 mod examples;
 mod ordinary;
+mod plain;
 mod project;
 mod releases;
 mod templates;

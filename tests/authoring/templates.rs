@@ -18,7 +18,7 @@ const SEEDED: &str = r#"
     }
 "#;
 
-each_language!(a_new_project_reaches_an_empty_plan);
+each_language!([rust, go, c, other; python, js] a_new_project_reaches_an_empty_plan);
 
 fn a_new_project_reaches_an_empty_plan(language: &str) {
     let project = Project::new("my-guest", language);

@@ -24,8 +24,18 @@ fn each_command_says_what_the_file_is_and_writes_nothing() {
         (Vec::new(), "is empty"),
         (wat("(module)"), "is a core WebAssembly module"),
         (
+            wat(
+                r#"(module (import "env" "abort" (func)) (memory (export "memory") 1) (func (export "_start")))"#,
+            ),
+            r#"imports "env::abort", which the sandbox does not offer"#,
+        ),
+        (
+            exporting("wasi:http/proxy@0.2.0"),
+            r#"is a component of another world, not a tfwasm guest: it exports "wasi:http/proxy@0.2.0""#,
+        ),
+        (
             exporting("wasi:cli/run@0.2.0"),
-            r#"is a component of another world, not a tfwasm guest: it exports "wasi:cli/run@0.2.0""#,
+            "cannot be run: it does not export `run`",
         ),
         (
             exporting("tfwasm:guest/schema@2.0.0"),

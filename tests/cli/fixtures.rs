@@ -223,6 +223,45 @@ pub fn guest(schema: &Value, result: &str) -> Vec<u8> {
     component(wat::parse_str(module).unwrap())
 }
 
+/// A plain guest that describes itself so, and for any other request runs these instructions.
+/// `(call $say FD)` writes `text`.
+pub fn plain(schema: &Value, text: &str, instructions: &str) -> Vec<u8> {
+    let schema = schema.to_string();
+    let data = String::from_iter(
+        [&schema, text]
+            .concat()
+            .bytes()
+            .map(|b| format!("\\{b:02x}")),
+    );
+    let (schema, text) = (schema.len(), text.len());
+    let module = format!(
+        r#"(module
+            (import "wasi_snapshot_preview1" "fd_read" (func $read (param i32 i32 i32 i32) (result i32)))
+            (import "wasi_snapshot_preview1" "fd_write" (func $write (param i32 i32 i32 i32) (result i32)))
+            (import "wasi_snapshot_preview1" "proc_exit" (func $exit (param i32)))
+            (memory (export "memory") 16)
+            (data (i32.const 64) "{data}")
+            (func $buffer (param i32 i32)
+                (i32.store (i32.const 0) (local.get 0))
+                (i32.store (i32.const 4) (local.get 1)))
+            (func $flush (param i32)
+                (drop (call $write (local.get 0) (i32.const 0) (i32.const 1) (i32.const 8))))
+            (func $say (param i32)
+                (call $buffer (i32.add (i32.const 64) (i32.const {schema})) (i32.const {text}))
+                (call $flush (local.get 0)))
+            (func (export "_start")
+                (call $buffer (i32.const 16) (i32.const 10))
+                (drop (call $read (i32.const 0) (i32.const 0) (i32.const 1) (i32.const 8)))
+                ;; The `d` of `describe`.
+                (if (i32.eq (i32.load8_u (i32.const 25)) (i32.const 100))
+                    (then (call $buffer (i32.const 64) (i32.const {schema})) (call $flush (i32.const 1)))
+                    (else {instructions}))))"#
+    );
+    wat::parse_str(module).unwrap()
+}
+
+pub const SAY: &str = "(call $say (i32.const 1))";
+
 fn component(mut module: Vec<u8>) -> Vec<u8> {
     let mut resolve = wit_parser::Resolve::default();
     let (package, _) = resolve.push_dir(repository().join("wit")).unwrap();

@@ -5,6 +5,7 @@ mod support;
 
 mod bad_files;
 mod cache;
+mod call;
 mod conventions;
 mod default_folder;
 mod diff;
@@ -12,8 +13,10 @@ mod docs;
 mod fixtures;
 mod inspect;
 mod install;
+mod own_build;
 mod package;
 mod pins;
+mod plain;
 mod projects;
 mod prune;
 mod publish;

@@ -8,7 +8,10 @@ use rustix::process::{Pid, Signal, kill_process};
 use crate::fixtures::{Folder, assert_refused, guest, schema};
 use crate::support::{Cli, Run, State, each_cli, hashicorp_plugins};
 
-each_cli!(a_guest_runs_beside_another_provider_and_no_file_names_it);
+each_cli!(
+    a_guest_runs_beside_another_provider_and_no_file_names_it,
+    a_command_works_after_one_that_was_interrupted,
+);
 
 fn project() -> Folder {
     let folder = Folder::new();
@@ -66,6 +69,34 @@ fn a_guest_runs_beside_another_provider_and_no_file_names_it(cli: &Cli) {
     assert!(state().text("random_pet.a", "id").contains('-'));
     assert_eq!(folder.read("example/.terraform.lock.hcl"), lock);
     assert!(!folder.path(".terraform.d/plugins").exists());
+}
+
+fn a_command_works_after_one_that_was_interrupted(cli: &Cli) {
+    let folder = Folder::with_demo();
+    folder.write(
+        "main.tf",
+        r#"terraform {
+             required_providers {
+               demo = { source = "terraform.local/tfwasm/demo" }
+             }
+           }
+           resource "demo_value" "before" {}
+           resource "terraform_data" "gate" {
+             depends_on = [demo_value.before]
+             provisioner "local-exec" { command = "test -e once || { touch once; kill -INT $PPID; exec sleep 60; }" }
+           }
+           resource "demo_value" "after" { depends_on = [terraform_data.gate] }"#,
+    );
+    let script = r#"! "$0" apply -auto-approve && TF_LOG=debug "$0" apply -auto-approve"#;
+    let mut command =
+        folder.command(&["run", "--guest", "demo.wasm", "--", "/bin/sh", "-c", script]);
+    command.arg(&cli.path).env("PATH", "/usr/bin:/bin");
+    let run = Run::of(command.env("CHECKPOINT_DISABLE", "1")).ok();
+    let state = State::parse(&folder.read("terraform.tfstate"));
+    assert_eq!(state.text("demo_value.after", "result"), "A");
+    // With that stream refused or ended, gRPC would close the connection after 30 idle minutes.
+    assert!(run.stderr.contains("[DEBUG]"), "{run}");
+    assert!(!run.stderr.contains("stdio service not available"), "{run}");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A provider whose files are damaged or rewritten, or that crashes, as a user sees it.
+//! A provider whose files are damaged, rewritten or scattered, or that crashes, as a user sees it.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -13,6 +13,7 @@ use crate::support::{
 each_cli!(
     a_damaged_file_is_named_with_the_way_out,
     a_panic_says_where_and_the_way_out,
+    a_package_of_links_into_a_store_works,
     an_init_that_shares_the_plugin_cache_leaves_an_apply_running,
 );
 // OpenTofu shows nothing of a provider that ends before its handshake.
@@ -44,6 +45,20 @@ fn plan_anew(workspace: &Workspace) -> Run {
     workspace.write(".terraform.lock.hcl", "");
     workspace.init(&[&workspace.path().join("plugins")]);
     workspace.run(&["plan"])
+}
+
+/// As Bazel and Nix lay it out.
+fn a_package_of_links_into_a_store_works(cli: &Cli) {
+    let (workspace, executable) = with_own_copy(cli);
+    let store = tempfile::tempdir().unwrap();
+    let files = Vec::from_iter(fs::read_dir(executable.parent().unwrap()).unwrap());
+    for (index, file) in files.into_iter().enumerate() {
+        let (file, stored) = (file.unwrap().path(), store.path().join(index.to_string()));
+        fs::rename(&file, &stored).unwrap();
+        std::os::unix::fs::symlink(stored, file).unwrap();
+    }
+    plan_anew(&workspace).ok();
+    assert!(workspace.apply().text("random_pet.a", "id").contains('-'));
 }
 
 fn a_damaged_file_is_named_with_the_way_out(cli: &Cli) {

@@ -70,15 +70,9 @@ fn build() -> PathBuf {
 
 /// Makes a component of a core module, in text form, that exports `schema` and `resources`.
 pub fn wat_guest(text: &str) -> Vec<u8> {
-    const WORLD: &str = "package tfwasm:tests;
-        world small {
-            export tfwasm:guest/schema@1.0.0;
-            export tfwasm:guest/resources@1.0.0;
-        }";
     let mut resolve = wit_parser::Resolve::new();
-    resolve.push_dir(repository().join("wit")).unwrap();
-    let package = resolve.push_str("small.wit", WORLD).unwrap();
-    let world = resolve.select_world(&[package], None).unwrap();
+    let (package, _) = resolve.push_dir(repository().join("wit")).unwrap();
+    let world = resolve.select_world(&[package], Some("minimal")).unwrap();
     let mut module = wat::parse_str(text).unwrap();
     wit_component::embed_component_metadata(&mut module, &resolve, world, StringEncoding::UTF8)
         .unwrap();

@@ -24,6 +24,8 @@ pub(crate) struct Build<'a> {
     pub wit: PathBuf,
     /// `.tfwasm/build`: for intermediate files. It is kept between builds.
     pub scratch: PathBuf,
+    /// The `build` of `tfwasm.toml`: a program and its arguments.
+    pub own: &'a [String],
     pub progress: &'a dyn Fn(&str),
 }
 
@@ -35,17 +37,33 @@ impl Build<'_> {
 
     /// Like `command`, but looks in `folders` first.
     pub fn command_preferring(&self, folders: &[PathBuf], tool: &Tool) -> Result<Command> {
-        let path = env::var_os("PATH").unwrap_or_default();
-        let program = (folders.iter().cloned())
-            .chain(env::split_paths(&path))
-            .find_map(|folder| find_in(&folder, tool.program))
-            .ok_or(Error::MissingTool {
-                tool: tool.program,
-                install: tool.install,
-            })?;
-        let mut command = Command::new(program);
-        command.current_dir(self.dir).stdin(Stdio::null());
+        (self.find(folders, tool.program)).ok_or(Error::MissingTool {
+            tool: tool.program,
+            install: tool.install,
+        })
+    }
+
+    /// The project's own command. A program with a folder in its name is found from the project's.
+    pub fn own_command(&self) -> Result<Command> {
+        let program = self.own.first().map_or("", String::as_str);
+        let has_folder = Path::new(program).components().count() > 1;
+        let folders = Vec::from_iter(has_folder.then(|| self.dir.to_owned()));
+        let mut command = self.find(&folders, program).ok_or_else(|| {
+            Error::Build(format!(
+                "The `build` command of tfwasm.toml needs the program {program:?}, which was not \
+                 found. No shell runs it, so each argument is an element of the list."
+            ))
+        })?;
+        command.args(&self.own[1..]);
         Ok(command)
+    }
+
+    fn find(&self, folders: &[PathBuf], program: &str) -> Option<Command> {
+        let path = env::var_os("PATH").unwrap_or_default();
+        let mut folders = folders.iter().cloned().chain(env::split_paths(&path));
+        let mut command = Command::new(folders.find_map(|folder| find_in(&folder, program))?);
+        command.current_dir(self.dir).stdin(Stdio::null());
+        Some(command)
     }
 
     /// Returns the standard output. A failure carries all that the tool printed.
@@ -89,7 +107,7 @@ impl Build<'_> {
 
 fn find_in(folder: &Path, program: &str) -> Option<PathBuf> {
     let endings: &[&str] = if cfg!(windows) {
-        &[".exe", ".cmd"]
+        &[".exe", ".cmd", ""]
     } else {
         &[""]
     };
@@ -113,6 +131,7 @@ mod tests {
             sdk: PathBuf::new(),
             wit: PathBuf::new(),
             scratch: PathBuf::new(),
+            own: &[],
             progress: &|_| {},
         };
         let tool = Tool {

@@ -14,7 +14,9 @@ pub enum Error {
     )]
     InvalidName(String),
 
-    #[error("{0:?} is not a supported language. Choose rust, python, js, go or c.")]
+    #[error(
+        "{0:?} is not a supported language. Choose rust, python, js, go or c, or else other, with a `build` command."
+    )]
     UnknownLanguage(String),
 
     #[error("{0} already exists and is not an empty folder. Choose another name, or move it away.")]

@@ -1,7 +1,7 @@
 //! Makes and builds guest projects in each supported language.
 //!
 //! A project is a folder with a `tfwasm.toml`. The SDK and every intermediate file go to its
-//! ignored folder `.tfwasm`, and the component to `NAME.wasm`.
+//! ignored folder `.tfwasm`, and the guest to `NAME.wasm`.
 
 mod build;
 mod component;

@@ -22,6 +22,7 @@ pub struct Project {
     dir: PathBuf,
     name: String,
     language: Language,
+    command: Vec<String>,
     license_file: Option<PathBuf>,
     notice_files: Vec<PathBuf>,
 }
@@ -31,6 +32,7 @@ pub struct Project {
 struct Manifest {
     name: String,
     language: String,
+    build: Option<Vec<String>>,
     license_file: Option<PathBuf>,
     #[serde(default)]
     notice_files: Vec<PathBuf>,
@@ -52,6 +54,7 @@ pub fn create(parent: &Path, name: &str, language: Language) -> Result<Project> 
         dir,
         name: name.to_owned(),
         language,
+        command: Vec::new(),
         license_file: None,
         notice_files: Vec::new(),
     };
@@ -63,7 +66,7 @@ pub fn create(parent: &Path, name: &str, language: Language) -> Result<Project> 
             let _ = fs::remove_dir(&project.dir);
         }
     }
-    written.map(|()| project)
+    written.and_then(|()| Project::open(project.dir))
 }
 
 impl Project {
@@ -83,6 +86,7 @@ impl Project {
         let Manifest {
             name,
             language,
+            build,
             license_file,
             notice_files,
         } = toml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| invalid(&error))?;
@@ -102,10 +106,22 @@ impl Project {
             )));
         }
         let language = language.parse().map_err(|error| invalid(&error))?;
+        let command = match (language, build) {
+            (Language::Other, Some(command)) if !command.is_empty() => command,
+            (Language::Other, _) => {
+                return Err(invalid(&format!(
+                    "language = \"other\" needs `build`, a command that writes {name}.wasm, \
+                     such as build = [\"make\", \"{name}.wasm\"]."
+                )));
+            }
+            (_, None) => Vec::new(),
+            (_, Some(_)) => return Err(invalid(&"`build` is only for language = \"other\".")),
+        };
         Ok(Self {
             dir,
             name,
             language,
+            command,
             license_file,
             notice_files,
         })
@@ -146,15 +162,20 @@ impl Project {
         fs::create_dir_all(&scratch).map_err(Error::io("make", &scratch))?;
         let _lock = self.lock(progress)?;
         self.write_sdk()?;
-        let (record, terms) = (Record::of(&self.dir), self.terms()?);
+        let (mut record, terms) = (Record::of(&self.dir), self.terms()?);
         let component = self.language.build(&Build {
             name: &self.name,
             dir: &self.dir,
             sdk: self.work("sdk"),
             wit: self.work("wit"),
             scratch,
+            own: &self.command,
             progress,
         })?;
+        if self.language == Language::Other {
+            // Its command may write any file, and what it wrote must not count as an edit.
+            record = Record::of(&self.dir);
+        }
 
         let (staged, path) = (self.work("staged.wasm"), self.component_path());
         files::write(&staged, [component, terms].concat())?;

@@ -76,7 +76,11 @@ impl Record {
     /// A file that has changed or gone, or new code. Other new files are mostly some command's output.
     pub fn changed(&self, dir: &Path, language: Language) -> Option<String> {
         let now = Self::of(dir).files;
-        let is_code = |name: &&String| language.endings().iter().any(|end| name.ends_with(end));
+        let ending = |name: &String| Path::new(name).extension().map(ToOwned::to_owned);
+        let is_code = |name: &&String| match language {
+            Language::Other => self.files.keys().any(|known| ending(known) == ending(name)),
+            _ => language.endings().iter().any(|end| name.ends_with(end)),
+        };
         let mut names = self.files.keys().chain(now.keys().filter(is_code));
         names
             .find(|name| self.files.get(*name) != now.get(*name))

@@ -163,7 +163,7 @@ pub enum Fallback {
 
 impl Fallback {
     /// `--builtin` overrules a command's own.
-    fn unless(self, builtin: bool) -> Self {
+    pub fn unless(self, builtin: bool) -> Self {
         if builtin { Self::AlwaysBuiltin } else { self }
     }
 }
@@ -216,8 +216,8 @@ impl Source {
         match self {
             Self::Project(project) => Some(project.clone()),
             Self::File(path) => {
-                let (project, path) = (current_project().ok()??, path.canonicalize().ok()?);
-                (project.component_path().canonicalize().ok()? == path).then_some(project)
+                let project = current_project().ok()??;
+                (same_file::is_same_file(project.component_path(), path).ok()?).then_some(project)
             }
             Self::Builtin => None,
         }

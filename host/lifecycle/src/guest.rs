@@ -15,6 +15,11 @@ pub trait Guest: Send + Sync {
 
     /// Ends running calls, and refuses later ones.
     fn interrupt(&self);
+
+    /// Whether it is part of a provider, whose user may have neither `tfwasm` nor the guest's file.
+    fn is_packaged(&self) -> bool {
+        false
+    }
 }
 
 pub enum Request<'a> {

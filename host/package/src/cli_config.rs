@@ -85,10 +85,7 @@ fn block_hides(text: &str, root: &Path, address: &Address) -> bool {
             let rest = block.iter().skip_while(move |token| *token != key).skip(1);
             rest.take_while(|token| !["path", "include", "exclude"].contains(&token.as_str()))
         };
-        let is_root = |path: &String| {
-            fs::canonicalize(path)
-                .is_ok_and(|path| fs::canonicalize(root).is_ok_and(|root| root == path))
-        };
+        let is_root = |path: &String| same_file::is_same_file(path, root).unwrap_or(false);
         let matches = |pattern: &String| matches(pattern, address);
         values("path").any(is_root)
             && (values("include").next().is_none() || values("include").any(matches))

@@ -18,6 +18,14 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
     write(path, contents).map_err(Error::io("write", path))
 }
 
+/// The same for a file of the user's own: a link stays one, and the permissions stay.
+pub fn rewrite(path: &Path, contents: &[u8]) -> Result<()> {
+    let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let before = fs::metadata(path).map_err(Error::io("read", path))?;
+    replace(path, contents)?;
+    fs::set_permissions(path, before.permissions()).map_err(Error::io("write", path))
+}
+
 fn write(path: &Path, contents: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;

@@ -1,9 +1,11 @@
 //! Finds the executable that serves guests on a platform, and checks it without running it.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use tfwasm_sandbox::Platform;
+use tfwasm_sandbox::folder::beside_executable;
 use tfwasm_value::quoted;
 
 use crate::{Error, Result, files};
@@ -25,7 +27,9 @@ impl Runtimes {
     pub fn locate(release: &'static str) -> Result<Self> {
         let folder = match env::var_os("TFWASM_RUNTIMES").filter(|named| !named.is_empty()) {
             Some(named) => named.into(),
-            None => own_path()?.with_file_name("runtimes"),
+            None => beside_executable("runtimes").ok_or_else(|| {
+                Error::io("find", Path::new("tfwasm"))(ErrorKind::NotFound.into())
+            })?,
         };
         Ok(Self { folder, release })
     }
@@ -43,7 +47,7 @@ impl Runtimes {
             if platform != Platform::native() {
                 return Err(refuse("is missing"));
             }
-            let own = own_path()?;
+            let own = env::current_exe().map_err(Error::io("find", Path::new("tfwasm")))?;
             let executable = fs::read(&own).map_err(Error::io("read", &own))?;
             return Ok(Runtime {
                 platform,
@@ -72,13 +76,6 @@ impl Runtimes {
             }),
         }
     }
-}
-
-/// Follows links, since an unpacked release is often linked into a folder on `PATH`.
-fn own_path() -> Result<PathBuf> {
-    env::current_exe()
-        .and_then(fs::canonicalize)
-        .map_err(Error::io("find", Path::new("tfwasm")))
 }
 
 /// The release and the target, from the text `<tfwasm-runtime RELEASE TARGET>` in the file.

@@ -3,14 +3,16 @@
 use tfwasm_lifecycle::guest::{Adopt, Answer, Fault, Request, Verdict};
 use tfwasm_lifecycle::{Cause, Diagnostic, Seed, Severity};
 use tfwasm_value::schema::Kind;
-use tfwasm_value::{Path, Step, Value, printable};
+use tfwasm_value::{Path, Step, Value};
 
 use crate::Limits;
 use crate::bindings::exports::tfwasm::guest::{
     functions, importing, resources, spelling, upgrading,
 };
 use crate::bindings::tfwasm::guest::types as wit;
-use crate::instance::{Context, Export, Linked};
+use crate::diagnostics::{MAX_DETAIL, text, tidy};
+use crate::instance::Context;
+use crate::linked::{Contract, Export};
 use crate::nodes::{admit, decode, encode};
 
 pub(crate) const VALIDATE: Export = ("resources", "validate");
@@ -21,13 +23,10 @@ pub(crate) const UPGRADE: Export = ("upgrading", "upgrade");
 pub(crate) const NORMALIZE: Export = ("spelling", "normalize");
 pub(crate) const CALL: Export = ("functions", "call");
 
-const MAX_DIAGNOSTICS: usize = 20;
-const MAX_SUMMARY: usize = 300;
-const MAX_DETAIL: usize = 8000;
 const MAX_PATHS: usize = 1000;
 
 pub(crate) fn ask(
-    linked: &Linked,
+    linked: &Contract,
     context: Context<'_>,
     request: &Request<'_>,
 ) -> Result<Answer, Fault> {
@@ -155,7 +154,7 @@ pub(crate) fn ask(
 }
 
 pub(crate) fn adopt(
-    linked: &Linked,
+    linked: &Contract,
     context: &Context<'_>,
     request: &Adopt<'_>,
 ) -> Result<Verdict, Fault> {
@@ -174,33 +173,18 @@ pub(crate) fn adopt(
     })
 }
 
-/// Errors go first, so that a flood of warnings cannot push one out.
-fn diagnostics(mut all: Vec<wit::Diagnostic>, limits: &Limits) -> Vec<Diagnostic> {
-    all.sort_by_key(|diagnostic| diagnostic.severity != wit::Severity::Error);
-    let kept = all
-        .into_iter()
-        .take(MAX_DIAGNOSTICS)
-        .map(|diagnostic| Diagnostic {
-            severity: match diagnostic.severity {
-                wit::Severity::Error => Severity::Error,
-                wit::Severity::Warning => Severity::Warning,
-            },
-            cause: Cause::Guest,
-            summary: match text(&diagnostic.summary, MAX_SUMMARY).replace('\n', " ") {
-                blank if blank.trim().is_empty() => "The guest gave no summary".to_owned(),
-                summary => summary,
-            },
-            detail: text(&diagnostic.detail, MAX_DETAIL),
-            path: path(diagnostic.path, limits),
-        });
-    kept.collect()
-}
-
-fn text(raw: &str, most: usize) -> String {
-    match raw.char_indices().nth(most) {
-        Some((end, _)) => format!("{} [cut]", printable(&raw[..end])),
-        None => printable(raw),
-    }
+fn diagnostics(all: Vec<wit::Diagnostic>, limits: &Limits) -> Vec<Diagnostic> {
+    let all = all.into_iter().map(|diagnostic| Diagnostic {
+        severity: match diagnostic.severity {
+            wit::Severity::Error => Severity::Error,
+            wit::Severity::Warning => Severity::Warning,
+        },
+        cause: Cause::Guest,
+        summary: diagnostic.summary,
+        detail: diagnostic.detail,
+        path: path(diagnostic.path, limits),
+    });
+    tidy(all.collect(), limits)
 }
 
 fn path(steps: Vec<wit::Step>, limits: &Limits) -> Path {

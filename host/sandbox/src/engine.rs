@@ -39,7 +39,8 @@ pub(crate) fn engine(limits: &Limits, layout: Layout, frames: usize) -> wasmtime
         .max_wasm_stack(limits.stack as usize)
         .async_stack_size(limits.stack as usize * 2)
         .wasm_backtrace_max_frames(NonZero::new(frames));
-    if layout == Layout::Wide {
+    // Windows would commit the pool's tables at once: hundreds of megabytes for each guest.
+    if layout == Layout::Wide && !cfg!(windows) {
         config.allocation_strategy(pool(limits));
     }
     Engine::new(&config)
@@ -56,6 +57,9 @@ pub(crate) fn config(target: &str, layout: Layout) -> wasmtime::Result<Config> {
         .epoch_interruption(true)
         .relaxed_simd_deterministic(true)
         .wasm_memory64(false)
+        // The thread that waits on a Mach port aborts the process if Ctrl-C interrupts it. All
+        // engines of a process must agree on this, also those that only compile.
+        .macos_use_mach_ports(false)
         .wasm_backtrace_details(WasmBacktraceDetails::Disable)
         .generate_address_map(false)
         // These serve native debuggers and profilers only. Windows insists on the second.

@@ -1,8 +1,8 @@
 //! Reads the guests in a provider's folder.
 
 use std::error::Error;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use tfwasm_lifecycle::guest::Fault;
 use tfwasm_value::schema::GuestSchema;
@@ -11,7 +11,7 @@ use wasmtime::error::Context;
 #[cfg(feature = "compile")]
 pub use crate::compile::files_for;
 use crate::engine::{Layout, engine};
-use crate::instance::Linked;
+use crate::linked::Linked;
 pub use crate::stored::{Entry, INDEX};
 use crate::stored::{code_file, unpacked};
 use crate::{Limits, Sandboxed};
@@ -30,10 +30,31 @@ pub struct Installed {
     index: Vec<u8>,
 }
 
+/// The running executable: as it was started, as the system has it, and with every link followed.
+/// In a store such as Nix's or Bazel's, only the first has its package beside it.
+fn own_paths() -> Vec<PathBuf> {
+    // A bare name was found on PATH, and says nothing of the current folder.
+    let started = env::args_os().next().map(PathBuf::from);
+    let started = started.filter(|path| path.components().count() > 1);
+    let running = env::current_exe().ok();
+    // This fails on some of Windows' virtual disks.
+    let resolved = running.as_ref().and_then(|path| path.canonicalize().ok());
+    [started, running, resolved].into_iter().flatten().collect()
+}
+
+/// Where the file of this name is that came with the executable, or else where it should be.
+pub fn beside_executable(name: &str) -> Option<PathBuf> {
+    let paths = Vec::from_iter(own_paths().iter().map(|path| path.with_file_name(name)));
+    let found = paths.iter().find(|path| path.symlink_metadata().is_ok());
+    found.or(paths.first()).cloned()
+}
+
 impl Installed {
     pub fn beside_executable() -> Result<Self, ReadError> {
-        let executable = std::env::current_exe().and_then(fs::canonicalize);
-        let mut folder = executable.map_err(|error| unreadable(Path::new(""), &error))?;
+        let mut folder = beside_executable(INDEX).ok_or_else(|| ReadError {
+            path: INDEX.into(),
+            problem: "the system does not say where this executable is".to_owned(),
+        })?;
         folder.pop();
         let index = fs::read(folder.join(INDEX)).map_err(|error| unreadable(&folder, &error))?;
         Ok(Self { folder, index })
@@ -43,7 +64,7 @@ impl Installed {
     pub fn is_small(&self) -> bool {
         let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let code = files.filter(|file| file.path().extension().is_some_and(|it| it == "cwasm"));
-        code.filter_map(|file| Some(file.metadata().ok()?.len()))
+        code.filter_map(|file| Some(fs::metadata(file.path()).ok()?.len()))
             .sum::<u64>()
             < 8 << 20
     }
@@ -62,14 +83,16 @@ impl Installed {
                 .map_err(|error| unreadable(folder, &error))?;
             let (folder, name, limits) =
                 (folder.clone(), schema.name.clone(), entry.limits.clone());
-            Ok(Sandboxed::new(
+            let mut guest = Sandboxed::new(
                 schema,
                 entry.limits,
                 Box::new(move || {
                     load(&folder, &name, &limits)
                         .map_err(|error| Fault::Unavailable(format!("{error:#}")))
                 }),
-            ))
+            );
+            guest.is_packaged = true;
+            Ok(guest)
         });
         guests.collect()
     }
@@ -89,11 +112,12 @@ fn load(folder: &Path, name: &str, limits: &Limits) -> wasmtime::Result<Linked> 
         Err(_) if path(Layout::Narrow).exists() => {
             (engine(limits, Layout::Narrow, 0)?, Layout::Narrow)
         }
-        Err(error) => {
+        Err(error) if cfg!(unix) => {
             return Err(
                 error.context("cannot reserve address space; if `ulimit -v` is set, lift it")
             );
         }
+        Err(error) => return Err(error),
     };
     // Read and not mapped, since an `init` rewrites the files of a shared plugin cache in place.
     let path = path(layout);

@@ -7,8 +7,9 @@ use tfwasm_lifecycle::Guest;
 use tfwasm_lifecycle::guest::{Adopt, Answer, Fault, Request, Verdict};
 use tfwasm_value::schema::GuestSchema;
 
-use crate::instance::{Context, Linked};
-use crate::{Limits, Output, Sink, Usage, calls};
+use crate::instance::Context;
+use crate::linked::Linked;
+use crate::{Limits, Output, Sink, Usage, calls, plain};
 
 type Loader = Box<dyn FnOnce() -> Result<Linked, Fault> + Send>;
 
@@ -16,7 +17,8 @@ pub struct Sandboxed {
     schema: GuestSchema,
     limits: Limits,
     /// Loaded by the first call, since many starts of a provider only ask for its schema.
-    linked: LazyLock<Result<Linked, Fault>, Loader>,
+    linked: Arc<LazyLock<Result<Linked, Fault>, Loader>>,
+    pub(crate) is_packaged: bool,
     interrupted: Arc<AtomicBool>,
     usage: Mutex<Usage>,
     sink: Mutex<Sink>,
@@ -27,10 +29,24 @@ impl Sandboxed {
         Self {
             schema,
             limits,
-            linked: LazyLock::new(loader),
+            linked: Arc::new(LazyLock::new(loader)),
+            is_packaged: false,
             interrupted: Arc::default(),
             usage: Mutex::default(),
             sink: Mutex::new(|_| {}),
+        }
+    }
+
+    /// The same code for another provider. Interrupting one of the two leaves the other working.
+    pub fn twin(&self) -> Self {
+        Self {
+            schema: self.schema.clone(),
+            limits: self.limits.clone(),
+            linked: self.linked.clone(),
+            is_packaged: self.is_packaged,
+            interrupted: Arc::default(),
+            usage: Mutex::default(),
+            sink: Mutex::new(self.sink()),
         }
     }
 
@@ -54,8 +70,7 @@ impl Sandboxed {
     }
 
     pub(crate) fn record(&self, call: Usage, output: &Output<'_>) {
-        let sink = *self.sink.lock().unwrap_or_else(PoisonError::into_inner);
-        sink(output);
+        self.sink()(output);
         let mut most = self.usage.lock().unwrap_or_else(PoisonError::into_inner);
         *most = Usage {
             fuel: most.fuel.max(call.fuel),
@@ -67,8 +82,12 @@ impl Sandboxed {
         self.interrupted.clone()
     }
 
+    fn sink(&self) -> Sink {
+        *self.sink.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn linked(&self) -> Result<&Linked, Fault> {
-        self.linked.as_ref().map_err(Fault::clone)
+        LazyLock::force(&self.linked).as_ref().map_err(Fault::clone)
     }
 
     fn context(&self) -> Context<'_> {
@@ -87,17 +106,27 @@ impl Guest for Sandboxed {
     }
 
     fn ask(&self, request: &Request<'_>) -> Result<Answer, Fault> {
-        calls::ask(self.linked()?, self.context(), request)
+        match self.linked()? {
+            Linked::Contract(guest) => calls::ask(guest, self.context(), request),
+            Linked::Plain(guest) => plain::ask(guest, self.context(), &self.schema, request),
+        }
     }
 
     fn adopt(&self, request: &Adopt<'_>) -> Result<Verdict, Fault> {
-        calls::adopt(self.linked()?, &self.context(), request)
+        match self.linked()? {
+            Linked::Contract(guest) => calls::adopt(guest, &self.context(), request),
+            Linked::Plain(guest) => plain::adopt(guest, self.context(), &self.schema, request),
+        }
     }
 
     fn interrupt(&self) {
         self.interrupted.store(true, Ordering::SeqCst);
         if let Some(Ok(linked)) = LazyLock::get(&self.linked) {
-            linked.component().engine().increment_epoch();
+            linked.engine().increment_epoch();
         }
+    }
+
+    fn is_packaged(&self) -> bool {
+        self.is_packaged
     }
 }

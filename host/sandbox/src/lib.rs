@@ -6,14 +6,17 @@ mod backtrace;
 mod calls;
 #[cfg(feature = "compile")]
 mod compile;
+mod diagnostics;
 mod engine;
 pub mod folder;
 mod guest;
 mod instance;
 mod limits;
+mod linked;
 mod meter;
 mod nodes;
 mod output;
+mod plain;
 mod platform;
 mod stored;
 mod timer;

@@ -68,14 +68,14 @@ pub(crate) fn admit(value: &Value, limits: &Limits) -> Result<(), Fault> {
         .map_err(|error| fault(error, limits))
 }
 
-fn budget(limits: &Limits) -> Budget {
+pub(crate) fn budget(limits: &Limits) -> Budget {
     Budget {
         size: limits.value,
         depth: limits.depth,
     }
 }
 
-fn fault(error: FlatError, limits: &Limits) -> Fault {
+pub(crate) fn fault(error: FlatError, limits: &Limits) -> Fault {
     match error {
         FlatError::TooLarge => limits.exceeded(Limit::Value),
         FlatError::TooDeep => limits.exceeded(Limit::Depth),

@@ -5,8 +5,11 @@ use std::{io, thread};
 
 use serde_json::{Value as Json, json};
 use tokio::sync::oneshot;
-use tokio_stream::StreamExt;
+use tokio_stream::{Pending, StreamExt};
+use tonic::{Request, Response, Status};
 
+use crate::proto::plugin::Empty;
+use crate::proto::plugin::grpc_stdio_server::{GrpcStdio, GrpcStdioServer};
 use crate::{LoadError, Provider, router, runtime, transport};
 
 /// Serves until it is dropped.
@@ -35,9 +38,8 @@ pub fn attach(
     let accept = async move {
         let mut connections = listener.connections(None);
         while let Some(connection) = connections.next().await {
-            tokio::spawn(
-                router(load(), Arc::default()).serve_with_incoming(tokio_stream::once(connection)),
-            );
+            let router = router(load(), Arc::default()).add_service(GrpcStdioServer::new(Silence));
+            tokio::spawn(router.serve_with_incoming(tokio_stream::once(connection)));
         }
     };
     let thread = thread::Builder::new().spawn(move || {
@@ -49,6 +51,22 @@ pub fn attach(
         entry,
         stop: Some((stop, thread)),
     })
+}
+
+/// gRPC closes a connection that has had no call under way for 30 minutes, and the next one would get
+/// a provider that was never configured. Terraform opens this stream at once, and it never ends.
+struct Silence;
+
+#[tonic::async_trait]
+impl GrpcStdio for Silence {
+    type StreamStdioStream = Pending<Result<Empty, Status>>;
+
+    async fn stream_stdio(
+        &self,
+        _: Request<Empty>,
+    ) -> Result<Response<Self::StreamStdioStream>, Status> {
+        Ok(Response::new(tokio_stream::pending()))
+    }
 }
 
 /// Waits for the socket to be removed.

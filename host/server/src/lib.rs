@@ -1,4 +1,4 @@
-//! Serves a provider over Terraform's plugin protocol. The only crate that sees protobuf.
+//! Serves a provider over Terraform's plugin protocol.
 
 mod attach;
 mod crash;

@@ -3,7 +3,7 @@
 use crate::{Attributes, Type, Value};
 
 /// What a node counts for towards the size of a value, beside its text.
-const NODE_SIZE: u64 = 16;
+pub const NODE_SIZE: u64 = 16;
 
 /// A `node` of `wit/guest.wit`. Numbers are indices of earlier nodes.
 #[derive(Clone, Debug)]

@@ -90,3 +90,15 @@ pub fn encode(value: &Value) -> Result<Json, ValueError> {
         Value::Dynamic(typed) => json!({ "type": typed.0.to_json(), "value": encode(&typed.1)? }),
     })
 }
+
+/// What JSON can say of a value with no types beside it. Unknown attributes and map elements are left out.
+pub fn bare(value: &Value) -> Value {
+    match value.bare() {
+        Value::List(items) | Value::Set(items) => Value::List(items.iter().map(bare).collect()),
+        Value::Map(fields) => {
+            let known = fields.iter().filter(|(_, field)| !field.is_unknown());
+            Value::object(known.map(|(name, field)| (name, bare(field))))
+        }
+        other => other.clone(),
+    }
+}

@@ -1,4 +1,4 @@
-//! The custom sections in which a component carries its author's licence and notices.
+//! The custom sections in which a guest carries its author's licence and notices.
 
 pub const LICENSE: &str = "LICENSE";
 pub const NOTICE: &str = "NOTICE";

@@ -130,7 +130,13 @@ fn the_person_who_installs_a_guest_sets_its_limits(cli: &Cli) {
         plugins.path(),
     );
     let run = workspace.try_plan(&[]).failed();
-    run.assert_error("table_grow.a", &["which is 100000", "--limit table=N"]);
+    run.assert_error(
+        "table_grow.a",
+        &[
+            "which is 100000",
+            "whoever made this provider to raise its `table` limit",
+        ],
+    );
 
     install(&["table"], plugins.path(), &["--limit", "table=200000"]).ok();
     workspace.init(&[plugins.path()]);
@@ -139,7 +145,7 @@ fn the_person_who_installs_a_guest_sets_its_limits(cli: &Cli) {
 
 fn a_50_mb_value_works_and_a_larger_one_is_refused(cli: &Cli) {
     let workspace = workspace(cli, r#"resource "model_blob" "a" { size = 70000000 }"#);
-    let refusal = ["the size of a value, which is 64 MiB", "--limit value=N"];
+    let refusal = ["the size of a value, which is 64 MiB", "its `value` limit"];
     workspace
         .try_plan(&[])
         .failed()

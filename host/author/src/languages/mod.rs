@@ -1,8 +1,9 @@
-//! One module a language. Its `build` returns the component's bytes.
+//! One module a language. Its `build` returns the guest's bytes.
 
 mod c;
 mod go;
 mod js;
+mod other;
 mod python;
 mod rust;
 
@@ -12,7 +13,7 @@ use std::str::FromStr;
 use crate::build::Build;
 use crate::{Error, Result};
 
-/// A language with an SDK and a template.
+/// A language with an SDK, or any other. Each has a template.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
     Rust,
@@ -21,6 +22,8 @@ pub enum Language {
     Js,
     Go,
     C,
+    /// Built by the project's own command.
+    Other,
 }
 
 impl Language {
@@ -32,10 +35,18 @@ impl Language {
             Self::Js => &[".js", ".mjs", ".cjs", ".ts", ".mts"],
             Self::Go => &[".go"],
             Self::C => &[".c", ".h"],
+            Self::Other => &[],
         }
     }
 
-    pub const ALL: [Self; 5] = [Self::Rust, Self::Python, Self::Js, Self::Go, Self::C];
+    pub const ALL: [Self; 6] = [
+        Self::Rust,
+        Self::Python,
+        Self::Js,
+        Self::Go,
+        Self::C,
+        Self::Other,
+    ];
 
     /// Its name on the command line and in `tfwasm.toml`.
     pub const fn as_str(self) -> &'static str {
@@ -45,6 +56,7 @@ impl Language {
             Self::Js => "js",
             Self::Go => "go",
             Self::C => "c",
+            Self::Other => "other",
         }
     }
 
@@ -55,6 +67,7 @@ impl Language {
             Self::Js => js::build(build),
             Self::Go => go::build(build),
             Self::C => c::build(build),
+            Self::Other => other::build(build),
         }
     }
 }

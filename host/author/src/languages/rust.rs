@@ -1,8 +1,9 @@
 //! Rust: cargo builds a `cdylib`, which needs no WASI.
 
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
+use same_file::is_same_file;
 use serde::Deserialize;
 
 use crate::build::{Build, Tool};
@@ -137,10 +138,9 @@ fn check_target(build: &Build) -> Result<()> {
 
 /// A dependency may be a `cdylib` too, so only the project's own artifact counts.
 fn find_module(messages: &str, manifest: &Path) -> Option<PathBuf> {
-    let manifest = fs::canonicalize(manifest).ok()?;
     (messages.lines())
         .filter_map(|line| serde_json::from_str::<Artifact>(line).ok())
-        .filter(|artifact| fs::canonicalize(&artifact.manifest_path).is_ok_and(|p| p == manifest))
+        .filter(|artifact| is_same_file(&artifact.manifest_path, manifest).unwrap_or(false))
         .flat_map(|artifact| artifact.filenames)
         .find(|file| file.extension().is_some_and(|ending| ending == "wasm"))
 }

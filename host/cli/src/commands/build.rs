@@ -1,4 +1,4 @@
-//! `tfwasm build`: makes the component of the project in the current folder.
+//! `tfwasm build`: makes the guest of the project in the current folder.
 
 use std::fs;
 

@@ -46,6 +46,9 @@ impl New {
             }
             Language::Js => "npm install\n    ",
             Language::Rust => "rustup target add wasm32-unknown-unknown\n    ",
+            Language::Other => {
+                "# It starts in Zig 0.15. For another language, change `build` in tfwasm.toml.\n    "
+            }
             _ => "",
         };
         output::note(format_args!(

@@ -1,8 +1,10 @@
-//! `tfwasm run`: serves the project's guest to one Terraform or OpenTofu command.
+//! `tfwasm run`: serves a guest to one Terraform or OpenTofu command.
 
 use std::env;
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueHint};
@@ -13,7 +15,7 @@ use tfwasm_lifecycle::Provider;
 use tfwasm_package::Address;
 use tfwasm_sandbox::Output;
 
-use crate::guests::{GrantOptions, Source};
+use crate::guests::{GrantOptions, Source, current_project};
 use crate::provider::AddressOptions;
 use crate::{child, output, progress};
 
@@ -22,6 +24,10 @@ const VARIABLE: &str = "TF_REATTACH_PROVIDERS";
 /// Build the project in this folder if need be, and run Terraform or OpenTofu against its guest
 #[derive(Args)]
 pub struct Run {
+    /// Serve this guest, and build nothing
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    guest: Option<PathBuf>,
+
     #[command(flatten)]
     address: AddressOptions,
 
@@ -35,18 +41,20 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Result<ExitCode> {
-        let project = Project::open(".")?;
-        if project.is_stale() {
-            progress::steps(|show| project.build(show))?;
-        }
-        let guest = self.limits.load(&Source::Project(project))?.guest;
+        let source = match self.guest {
+            Some(path) => Source::File(path),
+            None => Source::Project(built_project()?),
+        };
+        let guest = self.limits.load(&source)?.guest;
         guest.set_sink(show);
         let provider = Provider::new(vec![guest.clone()])?;
         let local = provider
             .schemas()
             .map(|schema| Address::local(&schema.name))
             .collect();
-        let attached = tfwasm_server::attach(move || Ok(Provider::new(vec![guest.clone()])?))?;
+        // A Ctrl-C stops the providers of one command, and a script may go on to the next.
+        let load = move || Ok(Provider::new(vec![Arc::new(guest.twin())])?);
+        let attached = tfwasm_server::attach(load)?;
 
         let mut providers: Map<String, Json> = match env::var(VARIABLE) {
             Ok(text) if !text.is_empty() => serde_json::from_str(&text)
@@ -65,11 +73,19 @@ impl Run {
     }
 }
 
+fn built_project() -> Result<Project> {
+    let project = current_project()?.context(
+        "this folder has no tfwasm.toml; run this in a project, which `tfwasm new` makes, or add --guest FILE",
+    )?;
+    if project.is_stale() {
+        progress::steps(|show| project.build(show))?;
+    }
+    Ok(project)
+}
+
 /// Shows what a guest printed before it failed, and where it was. With `TF_LOG=debug`, all that it prints.
 fn show(printed: &Output<'_>) {
     if printed.has_backtrace() || tfwasm_server::logging::level() >= LevelFilter::Debug {
-        for line in printed.lines() {
-            output::note(format_args!("guest {} | {line}", printed.guest));
-        }
+        output::printed(printed);
     }
 }

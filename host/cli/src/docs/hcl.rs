@@ -2,7 +2,7 @@
 
 use tfwasm_value::hcl::{key, list};
 pub use tfwasm_value::hcl::{literal, quote as string};
-use tfwasm_value::schema::{Block, Function, Kind, Nesting, Resource};
+use tfwasm_value::schema::{Attribute, Block, Function, GuestSchema, Kind, Nesting, Resource};
 use tfwasm_value::{Type, Value};
 
 /// A list of names that need no escapes, such as addresses.
@@ -30,14 +30,33 @@ pub fn resource_example(resource: &Resource) -> String {
     })
 }
 
-pub fn function_example(function: &Function, provider: &str) -> String {
+/// The guest's example, or else a call with the examples of its parameters.
+pub fn function_example(function: &Function, guest: &GuestSchema) -> String {
     function.example.clone().unwrap_or_else(|| {
-        let arguments: Vec<String> = (function.parameters.iter())
-            .map(|parameter| sample(&parameter.name, parameter.examples.first()))
-            .collect();
-        let (name, arguments) = (&function.name, arguments.join(", "));
+        let view = function.data_source.as_ref();
+        let source = view.and_then(|view| guest.data_sources.get(&view.name));
+        let named = function.parameters.iter().map(|parameter| {
+            let argument = source.and_then(|it| it.block.attributes.get(&parameter.name));
+            let example = parameter.examples.first();
+            sample(
+                &parameter.name,
+                example.or(argument.and_then(first_example)),
+            )
+        });
+        // A view takes one object of options.
+        let rest = function.variadic.iter().flat_map(|rest| &rest.examples);
+        let rest = rest.take(if view.is_some() { 1 } else { 3 }).map(literal);
+        let arguments = Vec::from_iter(named.chain(rest)).join(", ");
+        let (provider, name) = (&guest.name, &function.name);
         format!("output \"example\" {{\n  value = provider::{provider}::{name}({arguments})\n}}")
     })
+}
+
+fn first_example(attribute: &Attribute) -> Option<&Value> {
+    attribute
+        .examples
+        .first()
+        .or(attribute.bounds.one_of.first())
 }
 
 fn least_block(header: &str, block: &Block) -> Vec<String> {
@@ -45,12 +64,10 @@ fn least_block(header: &str, block: &Block) -> Vec<String> {
     let width = required().map(|(name, _)| name.len()).max().unwrap_or(0);
     let mut body = Vec::new();
     for (name, attribute) in required() {
-        let example = attribute
-            .examples
-            .iter()
-            .chain(&attribute.bounds.one_of)
-            .next();
-        body.push(format!("{name:width$} = {}", sample(name, example)));
+        body.push(format!(
+            "{name:width$} = {}",
+            sample(name, first_example(attribute))
+        ));
     }
     for (name, attribute) in &block.attributes {
         let needed = attribute.nested.as_ref().filter(|nested| {

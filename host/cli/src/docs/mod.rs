@@ -194,7 +194,7 @@ fn function_page(guest: &GuestSchema, function: &Function) -> Page {
         both => both,
     };
     let mut parts = vec![deprecation(&function.deprecated), prose(description)];
-    parts.extend(example(&hcl::function_example(function, &guest.name)));
+    parts.extend(example(&hcl::function_example(function, guest)));
     parts.push("## Signature".to_owned());
     parts.push(fenced("text", &signature(function)));
 

@@ -48,9 +48,13 @@ impl Caller<'_> {
     pub fn fault(&self, fault: &Fault) -> Diagnostic {
         let guest = &self.guest.schema().name;
         let way_out = match fault {
+            Fault::Limit { setting, .. } if self.guest.is_packaged() => format!(
+                "Give it less to do at once, or ask whoever made this provider to raise its \
+                 `{setting}` limit. No argument of the provider block changes that."
+            ),
             Fault::Limit { setting, .. } => format!(
-                "If that much is expected, install the guest again with `--limit {setting}=N`. \
-                 Otherwise report it to the guest's author."
+                "If that much is expected, add `--limit {setting}=N` to the tfwasm command. A guest \
+                 can also ask for more, with `limits` in its schema."
             ),
             Fault::Crashed(_) | Fault::Malformed(_) => {
                 "Report it to the guest's author. TF_LOG=debug shows what the guest printed."
@@ -60,7 +64,10 @@ impl Caller<'_> {
             Fault::Unavailable(_) => REINSTALL.to_owned(),
         };
         let summary = format!("Guest \"{guest}\" failed on {}", self.subject);
-        let detail = format!("The guest {fault}. Nothing was changed.\n\n{way_out}");
+        // A fault's first paragraph is a clause, and any others show what the guest wrote.
+        let fault = fault.to_string();
+        let (clause, written) = fault.split_at(fault.find("\n\n").unwrap_or(fault.len()));
+        let detail = format!("The guest {clause}. Nothing was changed.{written}\n\n{way_out}");
         Diagnostic {
             cause: Cause::Fault,
             ..Diagnostic::error(summary, detail)

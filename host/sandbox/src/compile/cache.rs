@@ -15,7 +15,7 @@ use std::time::SystemTime;
 
 use wasmtime::{CacheStore, Config, Engine};
 
-use super::Survey;
+use super::{Survey, precompile};
 use crate::stored::{checked, with_checksum};
 
 #[derive(Clone, Debug)]
@@ -48,7 +48,7 @@ impl Cache {
         let parts = format!("{:016x}.functions", hasher.finish());
         let functions = Arc::new(Functions::parse(&self.read(&parts).unwrap_or_default()));
         config.enable_incremental_compilation(functions.clone())?;
-        let code = Engine::new(&config)?.precompile_component(wasm)?;
+        let code = precompile(&config, wasm)?;
         let stored = self
             .write(&whole, &code)
             .and_then(|()| self.write(&parts, &functions.to_bytes()));

@@ -9,12 +9,20 @@ use crate::bindings::exports::tfwasm::guest::{
 };
 use crate::bindings::tfwasm::guest::types as wit;
 use crate::calls::{ADOPT, CALL, IMPORT, NORMALIZE, PLAN, UPGRADE, VALIDATE};
-use crate::instance::{Context, Export, Linked};
+use crate::instance::Context;
+use crate::linked::{Contract, Export, Linked};
+use crate::plain;
 
 const DESCRIBE: Export = ("schema", "describe");
 const MAX_SCHEMA: usize = 8 << 20;
 
 pub(super) fn describe(linked: &Linked, context: &Context<'_>) -> Result<String, LoadError> {
+    let linked = match linked {
+        Linked::Contract(contract) => contract,
+        Linked::Plain(program) => {
+            return plain::describe(program, *context, MAX_SCHEMA).map_err(LoadError::Describe);
+        }
+    };
     require::<(), String>(linked, context, DESCRIBE, true)?;
     let (document,): (String,) = linked
         .call(DESCRIBE, context, ())
@@ -34,6 +42,15 @@ pub(super) fn check_exports(
     context: &Context<'_>,
     schema: &GuestSchema,
 ) -> Result<(), LoadError> {
+    let Linked::Contract(linked) = linked else {
+        return match schema.all_types().find(|t| t.plan) {
+            Some(hooked) => Err(LoadError::Refused(format!(
+                "{} declares `plan`, and a plain guest can have no plan hook",
+                hooked.name
+            ))),
+            None => Ok(()),
+        };
+    };
     let managed = || schema.resources.values();
     let validates = schema.all_types().any(|t| t.validate);
     let imports = managed().any(|t| t.import.is_some());
@@ -60,7 +77,7 @@ pub(super) fn check_exports(
 }
 
 fn require<P: ComponentNamedList + Lower, R: Lift>(
-    linked: &Linked,
+    linked: &Contract,
     context: &Context<'_>,
     export: Export,
     needed: bool,

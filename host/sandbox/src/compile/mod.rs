@@ -12,10 +12,11 @@ use tfwasm_lifecycle::Guest;
 use tfwasm_value::schema::GuestSchema;
 use tfwasm_value::terms;
 use wasmparser::{Parser, Payload};
-use wasmtime::Engine;
+use wasmtime::{Config, Engine};
 
 use crate::engine::{Layout, config, engine};
-use crate::instance::{Context, Linked};
+use crate::instance::Context;
+use crate::linked::Linked;
 use crate::stored::{Entry, INDEX, code_file, packed};
 use crate::{Limits, Platform, Sandboxed};
 
@@ -35,7 +36,7 @@ const MIN_CACHED_WASM: usize = 32 << 10;
 pub struct Compiled {
     pub guest: Arc<Sandboxed>,
     pub survey: Survey,
-    /// The schema, as the guest wrote it.
+    /// The schema document.
     pub document: String,
     source: Source,
     /// What `guest` runs, which a package for this machine can reuse.
@@ -160,10 +161,17 @@ impl Source {
                 .filter(|_| self.wasm.len() >= MIN_CACHED_WASM)
             {
                 Some(cache) => cache.precompile(config, &self.wasm, survey),
-                None => Engine::new(&config)?.precompile_component(&self.wasm),
+                None => precompile(&config, &self.wasm),
             }
         };
         compile().map_err(|error| LoadError::refused(&error))
+    }
+}
+
+fn precompile(config: &Config, wasm: &[u8]) -> wasmtime::Result<Vec<u8>> {
+    match Parser::is_component(wasm) {
+        true => Engine::new(config)?.precompile_component(wasm),
+        false => Engine::new(config)?.precompile_module(wasm),
     }
 }
 

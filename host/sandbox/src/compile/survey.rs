@@ -8,6 +8,8 @@ use wasmparser::{Parser, Payload};
 use wasmtime::Engine;
 
 use super::cost;
+use crate::linked::{RUN, SCHEMA};
+use crate::wasi::preview1;
 use crate::{LimitsError, wasi};
 
 const PACKAGE: &str = "tfwasm:guest/";
@@ -23,9 +25,11 @@ pub enum LoadError {
         "is precompiled native code, which no sandbox can contain; give the .wasm file that it was made from"
     )]
     Precompiled,
-    #[error("is {0}, not a WebAssembly component")]
+    #[error("is {0}, not WebAssembly")]
     NotWasm(&'static str),
-    #[error("is a core WebAssembly module, not a component; `tfwasm build` makes one")]
+    #[error(
+        "is a core WebAssembly module that does not export `_start` and `memory`; build it as a WASI program, and not as a library"
+    )]
     CoreModule,
     #[error("is truncated or damaged: {0}")]
     Damaged(String),
@@ -35,7 +39,7 @@ pub enum LoadError {
         "was built for version {0} of the guest contract, and this tfwasm supports {CONTRACT}; a later version needs a newer tfwasm"
     )]
     Contract(String),
-    #[error("imports {0}, which the sandbox does not offer")]
+    #[error("imports {0}, which the sandbox does not offer; it offers only WASI")]
     Import(String),
     #[error(
         "would cost too much to compile: it has {0}. No option lifts this, so its author must make it simpler"
@@ -66,7 +70,7 @@ impl LoadError {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Survey {
-    /// The version of the guest contract, such as `1.0.0`.
+    /// The version of the guest contract, such as `1.0.0`, or `plain` with the version of WASI.
     pub contract: String,
     pub imports: Vec<String>,
     pub exports: Vec<String>,
@@ -75,7 +79,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// Succeeds for a component that exports the contract and imports only what the sandbox offers.
+    /// Succeeds for a component of the contract, or a WASI program, that imports only what the sandbox offers.
     pub fn of(bytes: &[u8]) -> Result<Self, LoadError> {
         check_header(bytes)?;
         let damaged = |error: wasmparser::BinaryReaderError| {
@@ -85,35 +89,27 @@ impl Survey {
             return Err(LoadError::Costly(excess));
         }
         let (imports, exports) = names(bytes).map_err(damaged)?;
-        let Some(contract) = exports
-            .iter()
-            .find_map(|name| name.strip_prefix("tfwasm:guest/schema@"))
-        else {
-            let names: Vec<String> = exports.iter().take(5).map(|name| quoted(name)).collect();
-            return Err(LoadError::OtherWorld(if names.is_empty() {
-                "nothing, and may have been cut short".to_owned()
-            } else {
-                names.join(", ")
-            }));
-        };
-        let ours = imports
-            .iter()
-            .chain(&exports)
-            .filter_map(|name| name.strip_prefix(PACKAGE));
-        for version in ours.map(|name| name.split_once('@').unwrap_or_default().1) {
-            let (minor, patch) = version.rsplit_once('.').unwrap_or_default();
-            if minor != CONTRACT || patch.parse::<u32>().is_err() {
-                return Err(LoadError::Contract(quoted(version)));
+        let (contract, is_offered): (_, fn(&str) -> bool) = match Parser::is_component(bytes) {
+            true => (contract(&imports, &exports)?, |name| {
+                wasi::interface(name).is_some() || name.starts_with("tfwasm:guest/types@")
+            }),
+            false
+                if ["_start", "memory"]
+                    .map(String::from)
+                    .iter()
+                    .all(|it| exports.contains(it)) =>
+            {
+                ("plain (WASI preview 1)".to_owned(), |name| {
+                    name.split_once("::").unzip().0 == Some(preview1::MODULE)
+                })
             }
-        }
-        let offered = |name: &&String| {
-            wasi::interface(name).is_some() || name.starts_with("tfwasm:guest/types@")
+            false => return Err(LoadError::CoreModule),
         };
-        if let Some(import) = imports.iter().find(|name| !offered(name)) {
+        if let Some(import) = imports.iter().find(|name| !is_offered(name)) {
             return Err(LoadError::Import(quoted(import)));
         }
         Ok(Self {
-            contract: contract.to_owned(),
+            contract,
             sha256: hex::encode(Sha256::digest(bytes)),
             imports,
             exports,
@@ -121,12 +117,34 @@ impl Survey {
     }
 }
 
+fn contract(imports: &[String], exports: &[String]) -> Result<String, LoadError> {
+    let export = |start| exports.iter().find_map(|name| name.strip_prefix(start));
+    let Some(contract) = export(SCHEMA) else {
+        if export(RUN).is_some() {
+            return Ok("plain (WASI 0.2)".to_owned());
+        }
+        let names: Vec<String> = exports.iter().take(5).map(|name| quoted(name)).collect();
+        return Err(LoadError::OtherWorld(if names.is_empty() {
+            "nothing, and may have been cut short".to_owned()
+        } else {
+            names.join(", ")
+        }));
+    };
+    let ours = (imports.iter().chain(exports)).filter_map(|name| name.strip_prefix(PACKAGE));
+    for version in ours.map(|name| name.split_once('@').unwrap_or_default().1) {
+        let (minor, patch) = version.rsplit_once('.').unwrap_or_default();
+        if minor != CONTRACT || patch.parse::<u32>().is_err() {
+            return Err(LoadError::Contract(quoted(version)));
+        }
+    }
+    Ok(contract.to_owned())
+}
+
 fn check_header(bytes: &[u8]) -> Result<(), LoadError> {
     let starts = |magic: &[u8]| bytes.starts_with(magic);
     Err(match () {
-        () if Parser::is_component(bytes) => return Ok(()),
+        () if Parser::is_component(bytes) || Parser::is_core_wasm(bytes) => return Ok(()),
         () if bytes.is_empty() => LoadError::Empty,
-        () if Parser::is_core_wasm(bytes) => LoadError::CoreModule,
         () if starts(b"\0asm") || b"\0asm".starts_with(bytes) => {
             LoadError::Damaged("its header is incomplete or unknown".to_owned())
         }
@@ -140,7 +158,7 @@ fn check_header(bytes: &[u8]) -> Result<(), LoadError> {
     })
 }
 
-/// The imports and exports of the outermost component.
+/// The imports and exports of the outermost component or module.
 fn names(bytes: &[u8]) -> wasmparser::Result<(Vec<String>, Vec<String>)> {
     let (mut imports, mut exports) = (Vec::new(), Vec::new());
     let mut depth = 0;
@@ -156,6 +174,16 @@ fn names(bytes: &[u8]) -> wasmparser::Result<(Vec<String>, Vec<String>)> {
             Payload::ComponentExportSection(section) if depth == 1 => {
                 for export in section {
                     exports.push(export?.name.name.to_owned());
+                }
+            }
+            Payload::ImportSection(section) if depth == 1 => {
+                for import in section.into_imports() {
+                    imports.push(import.map(|it| format!("{}::{}", it.module, it.name))?);
+                }
+            }
+            Payload::ExportSection(section) if depth == 1 => {
+                for export in section {
+                    exports.push(export?.name.to_owned());
                 }
             }
             _ => {}

@@ -1,5 +1,6 @@
 //! Answers WASI 0.2 from the call's seed alone. Nothing here touches the machine.
 
+pub(crate) mod preview1;
 mod state;
 
 use tfwasm_lifecycle::guest::Fault;
@@ -16,6 +17,7 @@ type Context<'a> = StoreContextMut<'a, State>;
 /// Its representation is an index into the deadlines.
 struct Pollable;
 struct Input;
+/// Its representation is the stream's file descriptor.
 struct Output;
 /// Stands for every resource that a guest can never get, such as a file.
 struct Absent;
@@ -36,6 +38,11 @@ struct Datetime {
     seconds: u64,
     nanoseconds: u32,
 }
+
+/// Ends a call, with an exit code. Only a plain guest may end so.
+#[derive(Debug, thiserror::Error)]
+#[error("it exited instead of answering")]
+pub(crate) struct Exit(pub u32);
 
 type Written = Result<(Result<(), StreamError>,)>;
 
@@ -159,21 +166,26 @@ fn constant<R: Lower + 'static>(
 
 fn cli(scope: &mut LinkerInstance<'_, State>, interface: &str) -> Result<()> {
     let getter = format!("get-{interface}");
-    let exited =
-        || Err::<(), _>(Fault::Crashed("it exited instead of answering".to_owned()).into());
+    let exited = |code: u8| Err::<(), _>(Exit(code.into()).into());
     match interface {
         "environment" => {
-            // Go's collector traps when it runs while the host is writing the arguments.
-            constant(scope, "get-environment", || vec![("GOGC", "off")])?;
-            constant(scope, "get-arguments", Vec::<String>::new)?;
+            define(scope, "get-environment", |state, ()| {
+                Ok(state.environment().to_vec())
+            })?;
+            define(scope, "get-arguments", |state, ()| {
+                Ok(state.arguments().to_vec())
+            })?;
             constant(scope, "initial-cwd", || None::<String>)
         }
         "exit" => {
-            scope.func_wrap("exit", move |_, (_,): (Result<(), ()>,)| exited())?;
-            scope.func_wrap("exit-with-code", move |_, (_,): (u8,)| exited())
+            scope.func_wrap("exit", move |_, (end,): (Result<(), ()>,)| {
+                exited(end.is_err().into())
+            })?;
+            scope.func_wrap("exit-with-code", move |_, (code,)| exited(code))
         }
         "stdin" => constant(scope, &getter, || Resource::<Input>::new_own(0)),
-        "stdout" | "stderr" => constant(scope, &getter, || Resource::<Output>::new_own(0)),
+        "stdout" => constant(scope, &getter, || Resource::<Output>::new_own(1)),
+        "stderr" => constant(scope, &getter, || Resource::<Output>::new_own(2)),
         _ => constant(scope, &getter, || None::<Resource<Absent>>),
     }
 }
@@ -238,8 +250,8 @@ fn poll(scope: &mut LinkerInstance<'_, State>) -> Result<()> {
 }
 
 fn streams(scope: &mut LinkerInstance<'_, State>) -> Result<()> {
-    fn closed<T>() -> Result<Result<T, StreamError>, Fault> {
-        Ok(Err(StreamError::Closed))
+    fn read(state: &mut State, most: u64) -> Result<&[u8], StreamError> {
+        state.read(most as usize).ok_or(StreamError::Closed)
     }
     let input = |method: &str| format!("[method]input-stream.{method}");
     let output = |method: &str| format!("[method]output-stream.{method}");
@@ -247,17 +259,25 @@ fn streams(scope: &mut LinkerInstance<'_, State>) -> Result<()> {
         define(
             scope,
             &input(&format!("{blocking}read")),
-            |_, _: (Resource<Input>, u64)| closed::<Vec<u8>>(),
+            |state, (_, most): (Resource<Input>, u64)| Ok(read(state, most).map(<[u8]>::to_vec)),
         )?;
         define(
             scope,
             &input(&format!("{blocking}skip")),
-            |_, _: (Resource<Input>, u64)| closed::<u64>(),
+            |state, (_, most): (Resource<Input>, u64)| {
+                Ok(read(state, most).map(|bytes| bytes.len() as u64))
+            },
         )?;
         define(
             scope,
             &output(&format!("{blocking}splice")),
-            |_, _: (Resource<Output>, Resource<Input>, u64)| closed::<u64>(),
+            |state, (to, _, most): (Resource<Output>, Resource<Input>, u64)| {
+                let Ok(bytes) = read(state, most).map(<[u8]>::to_vec) else {
+                    return Ok(Err(StreamError::Closed));
+                };
+                state.stream(to.rep(), bytes.len() as u64)?.extend(&bytes);
+                Ok(Ok(bytes.len() as u64))
+            },
         )?;
         define(
             scope,
@@ -287,20 +307,18 @@ fn streams(scope: &mut LinkerInstance<'_, State>) -> Result<()> {
     )
 }
 
-fn write(mut context: Context<'_>, (_, bytes): (Resource<Output>, WasmList<u8>)) -> Written {
-    context
-        .data_mut()
-        .meter
-        .room_for_output(bytes.len() as u64)?;
-    let bytes = bytes.as_le_slice(&context).to_vec();
-    context.data_mut().meter.output.extend(bytes);
+fn write(mut context: Context<'_>, (to, bytes): (Resource<Output>, WasmList<u8>)) -> Written {
+    let stream = context.data_mut().stream(to.rep(), bytes.len() as u64)?;
+    // The guest's memory and the stream cannot be borrowed at once.
+    let mut stream = std::mem::take(stream);
+    stream.extend(bytes.as_le_slice(&context));
+    *context.data_mut().written(to.rep()) = stream;
     Ok((Ok(()),))
 }
 
-fn write_zeroes(mut context: Context<'_>, (_, count): (Resource<Output>, u64)) -> Written {
-    let meter = &mut context.data_mut().meter;
-    meter.room_for_output(count)?;
-    meter.output.extend(std::iter::repeat_n(0, count as usize));
+fn write_zeroes(mut context: Context<'_>, (to, count): (Resource<Output>, u64)) -> Written {
+    let stream = context.data_mut().stream(to.rep(), count)?;
+    stream.extend(std::iter::repeat_n(0, count as usize));
     Ok((Ok(()),))
 }
 
