@@ -18,3 +18,4 @@ mod secrets;
 mod semantic_equality;
 mod shrinking;
 mod stated_limits;
+mod update;

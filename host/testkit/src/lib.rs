@@ -26,6 +26,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod call;
 mod cases;
 mod compare;
 mod config;
@@ -39,14 +40,15 @@ mod player;
 mod report;
 mod suite;
 
-pub use cases::{Cases, CasesError};
+pub use call::{Call, CallError};
+pub use cases::{Cases, CasesError, Update};
 pub use compare::{Changes, Finding, Impact};
 pub use config::Config;
 pub use failure::{Failure, Phase, Problem};
 pub use hcl::SyntaxError;
 pub use output::capture_guest_output;
 pub use player::{AGE_RECIPIENTS, Action, Applied, Cli, Player, Refresh};
-pub use report::{Report, TestResult};
+pub use report::{Report, TestResult, describe_usage};
 pub use suite::{Event, OpenError, Suite};
 pub use tfwasm_lifecycle::{Cause, Diagnostic};
 pub use tfwasm_sandbox::{Compiled, Limits, Usage};

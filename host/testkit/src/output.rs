@@ -42,9 +42,10 @@ pub(crate) fn clear() {
     LINES.take();
 }
 
-/// A paragraph for the end of a message, or nothing.
-pub(crate) fn take() -> String {
-    let lines: String = LINES.take().iter().map(|l| format!("\n  | {l}")).collect();
+/// A paragraph for the end of a message, or nothing. A plain guest's fault has shown some lines already.
+pub(crate) fn take(message: &str) -> String {
+    let lines = LINES.take().into_iter().map(|line| format!("\n  | {line}"));
+    let lines: String = lines.filter(|line| !message.contains(line)).collect();
     if lines.is_empty() {
         return lines;
     }

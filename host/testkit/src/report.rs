@@ -53,18 +53,56 @@ impl Report {
     /// The most fuel and memory that one call used, against the limits, on a line each.
     pub fn usage(&self) -> Option<String> {
         let limits = self.limits.as_ref()?;
-        let peak = |what: &str, of: fn(&Usage) -> u64, limit: u64, show: fn(u64) -> String| {
-            let test = self.tests.iter().max_by_key(|test| of(&test.usage))?;
-            let used = of(&test.usage);
-            let share = 100.0 * used as f64 / limit as f64;
-            let (used, limit, name) = (show(used), show(limit), &test.name);
+        let [fuel, memory] = MEASURES.map(|measure| {
+            let test = self
+                .tests
+                .iter()
+                .max_by_key(|test| (measure.used)(&test.usage))?;
             Some(format!(
-                "Peak {what}: {used} of {limit} ({share:.1}%), in {name}"
+                "{}, in {}",
+                measure.line(&test.usage, limits),
+                test.name
             ))
-        };
-        let fuel = peak("fuel", |usage| usage.fuel, limits.fuel, grouped)?;
-        let memory = peak("memory", |usage| usage.memory, limits.memory, mebibytes)?;
-        Some(format!("{fuel}\n{memory}"))
+        });
+        Some(format!("{}\n{}", fuel?, memory?))
+    }
+}
+
+/// The same two lines, for the calls of one command.
+pub fn describe_usage(usage: &Usage, limits: &Limits) -> String {
+    MEASURES
+        .map(|measure| measure.line(usage, limits))
+        .join("\n")
+}
+
+struct Measure {
+    name: &'static str,
+    used: fn(&Usage) -> u64,
+    limit: fn(&Limits) -> u64,
+    show: fn(u64) -> String,
+}
+
+const MEASURES: [Measure; 2] = [
+    Measure {
+        name: "fuel",
+        used: |usage| usage.fuel,
+        limit: |limits| limits.fuel,
+        show: grouped,
+    },
+    Measure {
+        name: "memory",
+        used: |usage| usage.memory,
+        limit: |limits| limits.memory,
+        show: mebibytes,
+    },
+];
+
+impl Measure {
+    fn line(&self, usage: &Usage, limits: &Limits) -> String {
+        let (used, limit) = ((self.used)(usage), (self.limit)(limits));
+        let share = 100.0 * used as f64 / limit as f64;
+        let [used, limit] = [used, limit].map(self.show);
+        format!("Peak {}: {used} of {limit} ({share:.1}%)", self.name)
     }
 }
 

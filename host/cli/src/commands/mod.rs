@@ -1,6 +1,7 @@
 //! The command line.
 
 mod build;
+mod call;
 mod completions;
 mod diff;
 mod docs;
@@ -32,6 +33,7 @@ enum Command {
     New(new::New),
     Build(build::Build),
     Test(test::Test),
+    Call(call::Call),
     Diff(diff::Diff),
     Run(run::Run),
     Inspect(inspect::Inspect),
@@ -50,6 +52,7 @@ impl Cli {
             Command::New(new) => new.run()?,
             Command::Build(build) => build.run()?,
             Command::Test(test) => return test.run(),
+            Command::Call(call) => return call.run(),
             Command::Diff(diff) => return diff.run(),
             Command::Verify(verify) => return verify.run(),
             Command::Run(run) => return run.run(),

@@ -42,6 +42,10 @@ pub struct Test {
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
 
+    /// First write the actual results into the `expect` values of the cases
+    #[arg(long)]
+    update: bool,
+
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     junit: Option<PathBuf>,
@@ -54,7 +58,7 @@ impl Test {
     pub fn run(self) -> Result<ExitCode> {
         let source = self.guest.source(Fallback::Refuse)?;
         // Before the guest, which may take seconds to compile.
-        let cases = cases::read(&self.cases, &[&source])?;
+        let mut cases = cases::read(&self.cases, &[&source])?;
         let compiled = self.limits.load(&source)?;
         let suite = Suite::new(&compiled)
             .seed(self.seed.unwrap_or_else(new_seed))
@@ -63,6 +67,15 @@ impl Test {
             .filter(self.filter.as_deref().unwrap_or_default())
             .replay_with(&other_options());
         capture_guest_output();
+        if self.update {
+            let paths = cases::paths(&self.cases, &[&source]);
+            ensure!(
+                !paths.is_empty(),
+                "there are no cases to update; name a file with --cases"
+            );
+            let updated = paths.iter().map(|path| cases::update(path, &suite));
+            cases = updated.collect::<Result<_>>()?;
+        }
         let report = play(&cases.into_iter().fold(suite, Suite::cases));
         if let Some(text) = self.filter.as_ref().filter(|_| report.tests.is_empty()) {
             bail!("nothing was tested: no name holds {text:?}");
@@ -93,12 +106,13 @@ impl Test {
     }
 }
 
-/// What this run was given, but for the two options that the suite repeats itself.
+/// What this run was given, but for `--update` and the options that the suite repeats itself.
 fn other_options() -> String {
     let (mut words, mut kept) = (std::env::args_os().skip(2), String::new());
     while let Some(word) = words.next() {
         let word = word.to_string_lossy();
         match word.split('=').next() {
+            Some("--update") => {}
             Some("--seed" | "--runs" | "--steps") if word.contains('=') => {}
             Some("--seed" | "--runs" | "--steps") => drop(words.next()),
             _ => kept += &format!(" {}", output::shell_word(&word)),

@@ -1,7 +1,9 @@
 //! Cases files: steps of configuration, and what each must come to. `docs/testing.md` has the format.
 
+mod difference;
 mod parse;
 mod play;
+mod update;
 
 use std::time::Duration;
 use std::{fs, io};
@@ -11,6 +13,8 @@ use tfwasm_value::schema::Kind;
 use tfwasm_value::{Attributes, Path, Value, printable};
 
 use crate::{Action, SyntaxError};
+
+pub use update::Update;
 
 /// The cases of one file.
 #[derive(Clone, Debug)]
@@ -109,6 +113,8 @@ struct Step {
     settings: Attributes,
     /// A stored state to start from, and its schema version.
     state: Option<(Value, Option<u32>)>,
+    /// The type that `state` is of, if a `moved` block brings it here.
+    moved_from: Option<String>,
     /// Arguments that are unknown in the plan.
     unknown: Vec<Path>,
     /// Results that must be known in the plan.

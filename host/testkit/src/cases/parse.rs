@@ -85,6 +85,7 @@ fn step(source: &Source, subject: &Subject, block: &Block) -> Parsed<Step> {
                 "import",
                 "state",
                 "state_version",
+                "moved_from",
                 "after",
                 "settings",
                 "unknown",
@@ -120,6 +121,7 @@ fn step(source: &Source, subject: &Subject, block: &Block) -> Parsed<Step> {
         after: after.unwrap_or_default(),
         settings: fields.settings()?,
         state: fields.object("state")?.map(|state| (state, version)),
+        moved_from: fields.text("moved_from")?,
         unknown: fields.paths("unknown")?,
         known: fields.paths("known")?,
         matches: fields.matches(subject)?,
@@ -145,6 +147,10 @@ fn step(source: &Source, subject: &Subject, block: &Block) -> Parsed<Step> {
         (
             step.state.is_none() && version.is_some(),
             "`state_version` needs a `state`",
+        ),
+        (
+            step.state.is_none() && step.moved_from.is_some(),
+            "`moved_from` needs the `state` of that type",
         ),
         (
             step.state.is_some() && step.import.is_some(),

@@ -7,43 +7,78 @@ use tfwasm_lifecycle::Guest;
 use tfwasm_value::schema::{GuestSchema, Kind};
 use tfwasm_value::{Path, Step as PathStep, Type, Value, ValueError, convert, json};
 
+use super::difference::{self, agree};
 use super::{Case, Step, Subject};
 use crate::config::decode_attribute;
 use crate::failure::mention;
 use crate::hcl::{quote, show};
 use crate::{Applied, Cli, Config, Failure, Player, output};
 
+type Judge<'a> = dyn FnMut(Vec<Mismatch>) -> Result<(), String> + 'a;
+
+/// A value in a step's `expect` or `unsealed` that is not the result.
+pub(super) struct Mismatch {
+    /// The step's index.
+    pub step: usize,
+    pub key: &'static str,
+    /// None for a function's result.
+    pub attribute: Option<String>,
+    pub actual: Value,
+    message: String,
+}
+
 impl Case {
     /// A case with no `seed` of its own takes its entropy from the suite's.
     pub fn play(&self, guest: &Arc<dyn Guest>, suite_seed: u64) -> Result<(), String> {
+        let mut refuse = |mismatches: Vec<Mismatch>| {
+            let lines = Vec::from_iter(mismatches.into_iter().map(|it| it.message));
+            lines
+                .is_empty()
+                .then_some(())
+                .ok_or_else(|| lines.join("\n"))
+        };
+        (Cli::ALL.into_iter()).try_for_each(|cli| self.play_as(cli, guest, suite_seed, &mut refuse))
+    }
+
+    /// `judge` decides whether the case goes on after each `expect`.
+    pub(super) fn play_as(
+        &self,
+        cli: Cli,
+        guest: &Arc<dyn Guest>,
+        suite_seed: u64,
+        judge: &mut Judge<'_>,
+    ) -> Result<(), String> {
         let seed = self.seed.clone();
         let seed = seed.unwrap_or_else(|| format!("{suite_seed}/{}", self.name));
-        for cli in Cli::ALL {
-            let mut player = Player::new(guest.clone(), cli).seed(&seed);
-            if let Some(secret) = &self.secret {
-                player = player.secret(secret);
+        let mut player = Player::new(guest.clone(), cli).seed(&seed);
+        if let Some(secret) = &self.secret {
+            player = player.secret(secret);
+        }
+        for (index, step) in self.steps.iter().enumerate() {
+            output::clear();
+            let shared = self.settings.iter().filter(|_| index == 0);
+            for (name, value) in shared.chain(&step.settings) {
+                player.set(name, value.clone());
             }
-            for (step, number) in self.steps.iter().zip(1..) {
-                output::clear();
-                for (name, value) in self
-                    .settings
-                    .iter()
-                    .filter(|_| number == 1)
-                    .chain(&step.settings)
-                {
-                    player.set(name, value.clone());
-                }
-                player.wait(step.after);
-                self.check(step, &mut player, guest.schema()).map_err(|problem| {
-                    let (file, line, printed) = (&self.file, step.line, output::take());
-                    format!("{problem}\n\nIn step {number} ({file}:{line}), played as {cli}.{printed}")
-                })?;
-            }
+            player.wait(step.after);
+            let checked = self.check(index, &mut player, guest.schema(), judge);
+            checked.map_err(|problem| {
+                let (number, printed) = (index + 1, output::take(&problem));
+                let (file, line) = (&self.file, step.line);
+                format!("{problem}\n\nIn step {number} ({file}:{line}), played as {cli}.{printed}")
+            })?;
         }
         Ok(())
     }
 
-    fn check(&self, step: &Step, player: &mut Player, guest: &GuestSchema) -> Result<(), String> {
+    fn check(
+        &self,
+        index: usize,
+        player: &mut Player,
+        guest: &GuestSchema,
+        judge: &mut Judge<'_>,
+    ) -> Result<(), String> {
+        let step = &self.steps[index];
         let outcome = player.all_or_nothing(|player| self.run(step, player, guest));
         let warnings = player.take_warnings();
         match (outcome, step.error.as_deref()) {
@@ -66,13 +101,13 @@ impl Case {
                     ));
                 }
                 if let Some(expected) = &step.expect {
-                    self.compare(guest, expected, &value)?;
+                    judge(self.compare(guest, (index, "expect"), expected, &value)?)?;
                 }
                 if let Some(expected) = &step.unsealed {
                     let opened = player
                         .unseal(&value)
                         .map_err(|failure| failure.to_string())?;
-                    self.compare(guest, expected, &opened)?;
+                    judge(self.compare(guest, (index, "unsealed"), expected, &opened)?)?;
                 }
                 let planned = applied.map(|applied| applied.planned).unwrap_or_default();
                 if let Some(path) = step
@@ -128,15 +163,21 @@ impl Case {
                     player.import(name, id)?;
                 }
                 if let Some((state, version)) = &step.state {
-                    let schema = guest.resources.get(name);
+                    let schema = guest
+                        .resources
+                        .get(step.moved_from.as_ref().unwrap_or(name));
                     let current = schema.map_or(0, |schema| schema.version);
                     if let Some(schema) = schema.filter(|_| version.is_none_or(|it| it == current))
                     {
                         let misspelt = |error| Failure::mistake(format!("in `state`, {error}"));
                         check_names(state, &schema.ty).map_err(misspelt)?;
                     }
-                    let json = json::encode(state).map_err(Failure::mistake)?;
-                    player.upgrade(name, version.unwrap_or(current), &json.to_string())?;
+                    let json = json::encode(state).map_err(Failure::mistake)?.to_string();
+                    let version = version.unwrap_or(current);
+                    match &step.moved_from {
+                        Some(source) => player.move_from(name, (source, version), &json),
+                        None => player.upgrade(name, version, &json),
+                    }?;
                 }
                 let applied = player.apply(name, config)?;
                 (Some(applied.clone()), applied.state)
@@ -148,38 +189,50 @@ impl Case {
     }
 
     /// The step has run, so the guest has its subject.
-    fn compare(&self, guest: &GuestSchema, expected: &Value, actual: &Value) -> Result<(), String> {
-        let mut lines = Vec::new();
-        let mut compare = |what: &str, written: &Value, decoded, actual: &Value| match decoded {
-            Ok(expected) if agree(&expected, actual) => {}
-            Ok(_) => lines.push(format!(
-                "Expected {what} to be {}, but it is {}.",
-                show(written),
-                show(actual)
-            )),
-            Err::<_, ValueError>(error) => lines.push(format!("In `expect`, {error}.")),
+    fn compare(
+        &self,
+        guest: &GuestSchema,
+        (step, key): (usize, &'static str),
+        expected: &Value,
+        actual: &Value,
+    ) -> Result<Vec<Mismatch>, String> {
+        let mut mismatches = Vec::new();
+        let mut compare = |attribute: Option<&String>, written, decoded, actual: &Value| {
+            let what = attribute.map_or("the result".to_owned(), |name| format!("`{name}`"));
+            let message = match decoded {
+                Ok(expected) if agree(&expected, actual) => return,
+                Ok(expected) => difference::describe(&what, written, &expected, actual),
+                Err::<_, ValueError>(error) => format!("In `{key}`, {error}."),
+            };
+            mismatches.push(Mismatch {
+                step,
+                key,
+                attribute: attribute.cloned(),
+                actual: actual.clone(),
+                message,
+            });
         };
         match &self.subject {
             Subject::Function(name) => {
                 let decoded = convert(expected.clone(), &guest.functions[name].returns);
-                compare("the result", expected, decoded, actual);
+                compare(None, expected, decoded, actual);
             }
             Subject::Type(kind, name) => {
                 let attributes = &guest.types(*kind)[name].block.attributes;
                 for (name, written) in expected.as_map().into_iter().flatten() {
-                    let decoded = (attributes.get(name))
-                        .ok_or_else(|| ValueError::new("is not in the schema"))
-                        .and_then(|attribute| decode_attribute(attribute, written.clone()))
+                    let attribute = attributes.get(name).ok_or_else(|| {
+                        format!(
+                            "In `{key}`, {} is not in the schema.",
+                            Path::attribute(name)
+                        )
+                    })?;
+                    let decoded = decode_attribute(attribute, written.clone())
                         .map_err(|error| error.in_attribute(name));
-                    compare(&format!("`{name}`"), written, decoded, actual.get(name));
+                    compare(Some(name), written, decoded, actual.get(name));
                 }
             }
         }
-        if lines.is_empty() {
-            Ok(())
-        } else {
-            Err(lines.join("\n"))
-        }
+        Ok(mismatches)
     }
 }
 
@@ -236,25 +289,4 @@ fn check_match(path: &Path, regex: &Regex, value: &Value) -> Result<(), String> 
         )
     };
     regex.is_match(&text).then_some(()).ok_or_else(problem)
-}
-
-/// Literals cannot say which type a dynamic value has, so only contents count.
-fn agree(expected: &Value, actual: &Value) -> bool {
-    match (expected.bare(), actual.bare()) {
-        (Value::List(wanted), Value::List(given)) => {
-            wanted.len() == given.len() && wanted.iter().zip(given).all(|(a, b)| agree(a, b))
-        }
-        (Value::List(wanted) | Value::Set(wanted), Value::Set(given)) => {
-            wanted.iter().all(|a| given.iter().any(|b| agree(a, b)))
-                && given.iter().all(|b| wanted.iter().any(|a| agree(a, b)))
-        }
-        (Value::Map(wanted), Value::Map(given)) => {
-            wanted.keys().eq(given.keys())
-                && wanted
-                    .values()
-                    .zip(given.values())
-                    .all(|(a, b)| agree(a, b))
-        }
-        (wanted, given) => wanted == given,
-    }
 }

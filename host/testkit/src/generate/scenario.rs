@@ -205,9 +205,9 @@ impl Scenario {
         let mut scenario = self.clone();
         scenario.steps.truncate(played);
         Box::new(Caught {
+            printed: output::take(&failure.to_string()),
             failure,
             scenario,
-            printed: output::take(),
         })
     }
 

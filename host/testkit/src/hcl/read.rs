@@ -1,5 +1,7 @@
 //! Reads literal values. Numbers come from the source text, since the parser holds only 64 bits.
 
+use std::ops::Range;
+
 use hcl_edit::Span;
 use hcl_edit::expr::{Expression, ObjectKey};
 use hcl_edit::parser;
@@ -64,6 +66,30 @@ impl Source {
             .take(offset)
             .filter(|b| *b == b'\n')
             .count()
+    }
+
+    /// The white space that the line at this offset starts with.
+    pub fn indent(&self, offset: usize) -> &str {
+        let line = self.text[..offset].rsplit('\n').next().unwrap_or_default();
+        &line[..line.len() - line.trim_start().len()]
+    }
+
+    /// Replaces spans of this source in the text that it was made of, whose line endings stay.
+    pub fn edited(&self, original: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
+        let mark = original.len() - original.strip_prefix('\u{feff}').unwrap_or(original).len();
+        let pairs = original[mark..].match_indices("\r\n").enumerate();
+        let dropped = Vec::from_iter(pairs.map(|(earlier, (at, _))| at - earlier));
+        let place = |offset| mark + offset + dropped.partition_point(|at| *at < offset);
+        let newline = if dropped.is_empty() { "\n" } else { "\r\n" };
+        let mut text = original.to_owned();
+        edits.sort_by_key(|(span, _)| span.start);
+        for (span, new) in edits.into_iter().rev() {
+            text.replace_range(
+                place(span.start)..place(span.end),
+                &new.replace('\n', newline),
+            );
+        }
+        text
     }
 
     pub fn error(&self, item: &impl Span, problem: impl Into<String>) -> SyntaxError {
@@ -137,7 +163,7 @@ impl Source {
         })
     }
 
-    fn key(&self, key: &ObjectKey) -> Result<String, SyntaxError> {
+    pub fn key(&self, key: &ObjectKey) -> Result<String, SyntaxError> {
         match key {
             ObjectKey::Ident(name) => Ok(nfc(name.as_str().to_owned())),
             ObjectKey::Expression(expression) => match self.value(expression)? {

@@ -73,7 +73,10 @@ impl Player {
     }
 }
 
-fn decode_arguments(function: &Function, arguments: &[Value]) -> Result<Vec<Value>, Failure> {
+pub(crate) fn decode_arguments(
+    function: &Function,
+    arguments: &[Value],
+) -> Result<Vec<Value>, Failure> {
     let (wanted, given) = (function.parameters.len(), arguments.len());
     let miscounted = || {
         let more = function.variadic.as_ref().map_or("", |_| " or more");

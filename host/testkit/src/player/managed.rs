@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tfwasm_lifecycle::{ApplyRequest, Guest, Handle, Object, PlanRequest, Planned, Provider};
+use tfwasm_lifecycle::{
+    ApplyRequest, Guest, Handle, MoveRequest, Object, PlanRequest, Planned, Provider,
+};
 use tfwasm_value::schema::Kind;
 use tfwasm_value::{Value, ValueError, json};
 
@@ -50,6 +52,25 @@ impl Player {
                 state: instance.player.accept(Phase::Upgrade, upgraded)?,
                 private: Vec::new(),
             };
+            instance.take_in(Phase::Upgrade, object)
+        })
+    }
+
+    /// Plays a `moved` block from another type, whose JSON attributes those are, and gives the state.
+    pub fn move_from(
+        &mut self,
+        type_name: &str,
+        (source_type_name, version): (&str, u32),
+        json: &str,
+    ) -> Result<Value, Failure> {
+        self.instance(type_name, |instance| {
+            let moved = instance.handle.move_here(MoveRequest {
+                source_type_name,
+                source_version: version.into(),
+                source_json: json.as_bytes(),
+                source_private: &[],
+            });
+            let object = instance.player.accept(Phase::Upgrade, moved)?;
             instance.take_in(Phase::Upgrade, object)
         })
     }

@@ -22,6 +22,7 @@ use tfwasm_value::{Value, convert, quoted};
 use crate::entropy::{Entropy, SECOND_MS};
 use crate::{Failure, Phase};
 
+pub(crate) use evaluate::decode_arguments;
 pub(crate) use rules::items;
 pub use sealing::AGE_RECIPIENTS;
 
