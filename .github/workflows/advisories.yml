@@ -14,13 +14,10 @@ permissions:
 jobs:
   advisories:
     runs-on: ubuntu-24.04
-    strategy:
-      matrix:
-        manifest: [Cargo.toml, guests/Cargo.toml]
+    env:
+      TFWASM_PINNED_TOOLS: "1"
     steps:
       - uses: actions/checkout@v5
-      - uses: EmbarkStudios/cargo-deny-action@v2
-        with:
-          manifest-path: ${{ matrix.manifest }}
-          command: check advisories
-          command-arguments: --config deny.toml
+      - uses: mamba-org/setup-micromamba@v2
+      - run: scripts/advisories
+        shell: bash -el {0}

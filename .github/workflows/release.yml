@@ -8,6 +8,10 @@ on:
 permissions:
   contents: read
 
+# The runner's own Rust would give other checksums.
+env:
+  TFWASM_PINNED_TOOLS: "1"
+
 jobs:
   test:
     runs-on: ubuntu-24.04
@@ -46,6 +50,7 @@ jobs:
           - { platform: darwin_arm64, runner: macos-15 }
           - { platform: darwin_amd64, runner: macos-15-intel }
           - { platform: windows_amd64, runner: windows-2025 }
+          - { platform: windows_arm64, runner: windows-11-arm }
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v5

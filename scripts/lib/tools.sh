@@ -70,10 +70,11 @@ Or install micromamba (https://mamba.readthedocs.io), and this script gets what 
 )
 
 # need PROBE PREFIX ADVICE PIN...: unless the probe passes, puts the prefix first on PATH.
+# With TFWASM_PINNED_TOOLS it always does, so that a build has the same checksums on any machine.
 need() {
   local probe=$1 prefix=$2
   shift
-  "$probe" && return
+  [[ -z ${TFWASM_PINNED_TOOLS:-} ]] && "$probe" && return
   fetch "$@" || exit
   export PATH=$tools/$prefix/bin:$PATH
   "$probe" || fail "the tools in .tools/$prefix do not work. Remove that folder and try again."
@@ -95,7 +96,7 @@ has_rust() {
     compgen -G "$libraries/libstd-*.rlib" >/dev/null
 }
 
-# The standard library is built from its source for each platform, since few toolchains carry all five.
+# The standard library is built from its source for each platform, since few toolchains carry them all.
 has_rust_source() { has_rust && [[ -f $(rustc --print sysroot)/lib/rustlib/src/rust/library/Cargo.toml ]]; }
 
 has_rust_linters() {
@@ -239,6 +240,10 @@ need_test_tools() {
 
 has_cargo_deny() { at_least 0.19 cargo-deny --version; }
 
+need_cargo_deny() {
+  need has_cargo_deny cargo-deny-0.19.0 "Run: cargo install --locked cargo-deny" cargo-deny=0.19.0
+}
+
 has_cargo_machete() { at_least 0.9 cargo-machete --version; }
 
 has_shellcheck() { at_least 0.9 shellcheck --version; }
@@ -252,7 +257,7 @@ need_lint_tools() {
   need_cross_tools
   need_terraform 1.15
   need_guest_languages
-  need has_cargo_deny cargo-deny-0.19.0 "Run: cargo install --locked cargo-deny" cargo-deny=0.19.0
+  need_cargo_deny
   need has_cargo_machete cargo-machete-0.9.1 "Run: cargo install --locked cargo-machete" cargo-machete=0.9.1
   need has_shellcheck shellcheck-0.11.0 "Install ShellCheck 0.9 or later." shellcheck=0.11.0
   need has_actionlint actionlint-1.7.12 "Install actionlint 1.7 or later." actionlint=1.7.12
