@@ -1,13 +1,15 @@
 //! Runs tfwasm and hashicorp/random 3.9.0 in turn under real Terraform, and prints medians and
 //! ratios. Arguments choose sections: `start`, `one`, `many`, `empty`, `apply`, `scale`, `sealing`,
-//! `python`, and `loop`, which is an author's.
+//! `templates`, `garbage`, `values`, `libraries`, and `loop`, which is an author's.
 
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
 mod author;
 mod contender;
+mod guests;
 mod probe;
+mod room;
 mod sealing;
 mod table;
 
@@ -17,7 +19,8 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use contender::{Contender, Project};
-use support::{Cli, Identity, Run, Workspace};
+use guests::Built;
+use support::{Cli, Identity};
 use table::{Table, Unit, medians};
 
 const ALL: [Contender; 4] = [
@@ -40,7 +43,7 @@ fn main() {
         .skip(1)
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let sections: [(&str, Section); 9] = [
+    let sections: [(&str, Section); 12] = [
         ("start", start),
         ("one", one),
         ("many", many),
@@ -48,7 +51,10 @@ fn main() {
         ("apply", apply),
         ("scale", scale),
         ("sealing", sealing::seal_and_open),
-        ("python", python),
+        ("templates", templates),
+        ("garbage", room::garbage),
+        ("values", room::values),
+        ("libraries", room::libraries),
         ("loop", author::edit_loop),
     ];
     if let Some(unknown) = chosen
@@ -163,27 +169,19 @@ fn scale(table: &mut Table) {
     }
 }
 
-fn python(table: &mut Table) {
-    let scratch = Workspace::new(Cli::terraform());
-    let folder = scratch.path().join("snake");
-    Run::of(
-        support::tfwasm()
-            .args(["new", "snake", "--lang", "python"])
-            .current_dir(scratch.path()),
-    )
-    .ok();
-    Run::of(support::tfwasm().arg("build").current_dir(&folder)).ok();
-    let plugins = scratch.path().join("plugins");
-    support::install(&[&folder.join("snake.wasm")], &plugins);
-    let projects = [
-        Project::of_guest("snake", &plugins, 1),
-        Project::of_guest("snake", &plugins, 1000),
-        Contender::Ours.project("random_string", 1000),
-    ];
+fn templates(table: &mut Table) {
+    let guests = [("snake", "python"), ("zig", "other")];
+    let guests = guests.map(|(name, language)| (name, Built::new(name, language, None)));
+    let mut projects = vec![Contender::Ours.project("random_string", 1000)];
+    for (name, guest) in &guests {
+        projects.extend([1, 1000].map(|count| Project::of_guest(name, &guest.install(), count)));
+    }
     let [times] = medians(5, &projects, |project| [project.time(&["plan"])]);
-    let (one, many) = (Unit::Time.show(times[0]), Unit::Time.show(times[1]));
-    table.note(format!(
-        "`plan` with the Python template: {one} for 1 resource, and {many} for 1,000, which is {:.2} times the random guest's time.",
-        times[1] / times[2]
-    ));
+    for (what, own) in ["Python", "plain Zig"].iter().zip(times[1..].chunks(2)) {
+        let (one, many) = (Unit::Time.show(own[0]), Unit::Time.show(own[1]));
+        table.note(format!(
+            "`plan` with the {what} template: {one} for 1 resource, and {many} for 1,000, which is {:.2} times the random guest's time.",
+            own[1] / times[0]
+        ));
+    }
 }

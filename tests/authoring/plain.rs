@@ -1,47 +1,18 @@
 //! A plain guest with every kind of call, in Go with no SDK.
 
-use std::fs;
-
-use wasi_preview1_component_adapter_provider::{
-    WASI_SNAPSHOT_PREVIEW1_ADAPTER_NAME, WASI_SNAPSHOT_PREVIEW1_COMMAND_ADAPTER,
-};
-
 use crate::project::Project;
 use crate::support::{Action, Cli, Run, Workspace, each_cli, repository};
 
 each_cli!(a_plain_guest_meets_each_feature_of_the_cli);
 
-fn built() -> Project {
+fn a_plain_guest_meets_each_feature_of_the_cli(cli: &Cli) {
+    const TOKEN: &str = "bare_token.a";
     let project = Project::empty("bare");
     project.copy_from(&repository().join("tests/authoring/plain"));
     project.run("build").ok();
-    project
-}
+    let run = Run::of(project.command("test").args(["--runs", "3", "--seed", "1"])).ok();
+    assert!(run.stderr.contains("Using 10 cases"), "{run}");
 
-#[test]
-fn a_module_and_a_component_of_it_pass_the_same_cases() {
-    let project = built();
-    Run::of(project.command("test").args(["--runs", "3", "--seed", "1"])).ok();
-
-    let encoder = wit_component::ComponentEncoder::default()
-        .module(&fs::read(project.component()).unwrap())
-        .unwrap()
-        .adapter(
-            WASI_SNAPSHOT_PREVIEW1_ADAPTER_NAME,
-            WASI_SNAPSHOT_PREVIEW1_COMMAND_ADAPTER,
-        );
-    fs::write(
-        project.dir.join("run.wasm"),
-        encoder.unwrap().encode().unwrap(),
-    )
-    .unwrap();
-    let run = Run::of(project.command("test").args(["run.wasm", "--runs", "0"])).ok();
-    assert!(run.stdout.contains("10 passed, 0 failed"), "{run}");
-}
-
-fn a_plain_guest_meets_each_feature_of_the_cli(cli: &Cli) {
-    const TOKEN: &str = "bare_token.a";
-    let project = built();
     let workspace = Workspace::new(cli);
     workspace.require(&[("bare", "terraform.local/tfwasm/bare")]);
     let config = |late: u32, rest: &str| {

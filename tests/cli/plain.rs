@@ -1,6 +1,10 @@
 //! Plain guests that misbehave, and the commands that take one. `tests/authoring` has real ones.
 
 use serde_json::{Value, json};
+use wasi_preview1_component_adapter_provider::{
+    WASI_SNAPSHOT_PREVIEW1_ADAPTER_NAME, WASI_SNAPSHOT_PREVIEW1_COMMAND_ADAPTER,
+};
+use wit_component::ComponentEncoder;
 
 use crate::fixtures::{Folder, SAY, assert_contains, assert_refused, plain, schema};
 use crate::support::{Cli, Run, Workspace, each_cli};
@@ -85,6 +89,30 @@ fn a_crash_is_shown_with_both_streams_and_an_exit_with_0_is_none() {
     .ok();
     assert_eq!(run.stdout, "{\n  \"result\": \"A\"\n}\n");
     assert_contains(&run.stderr, &[&format!("guest demo | {GOOD}")]);
+}
+
+#[test]
+fn a_component_that_runs_is_called_in_the_same_way() {
+    let call = |instructions: &str| {
+        let (folder, module) = (Folder::new(), plain(&schema("demo"), GOOD, instructions));
+        let encoder = ComponentEncoder::default()
+            .module(&module)
+            .unwrap()
+            .adapter(
+                WASI_SNAPSHOT_PREVIEW1_ADAPTER_NAME,
+                WASI_SNAPSHOT_PREVIEW1_COMMAND_ADAPTER,
+            );
+        folder.write("demo.wasm", encoder.unwrap().encode().unwrap());
+        folder.line("call demo.wasm demo_value")
+    };
+    for end in ["", "(call $exit (i32.const 0)) unreachable"] {
+        let run = call(&format!("{SAY} (call $say (i32.const 2)) {end}")).ok();
+        assert_eq!(run.stdout, "{\n  \"result\": \"A\"\n}\n");
+        assert_contains(&run.stderr, &[&format!("guest demo | {GOOD}")]);
+    }
+    let run = call(&format!("{SAY} (call $exit (i32.const 1))"));
+    assert_refused(&run, 1, "it exited with code 1");
+    assert_contains(&run.stderr, &[&format!("On stdout it wrote:\n  | {GOOD}")]);
 }
 
 #[test]

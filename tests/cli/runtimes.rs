@@ -22,6 +22,7 @@ fn each_platform_gets_its_runtime_and_code_for_its_processor() {
         ("darwin_arm64", "", 183, "aarch64-apple-darwin"),
         ("darwin_amd64", "", 62, "x86_64-apple-darwin"),
         ("windows_amd64", ".exe", 62, "x86_64-pc-windows-gnu"),
+        ("windows_arm64", ".exe", 183, "aarch64-pc-windows-gnullvm"),
     ] {
         let path = folder.path(&format!(
             "dist/terraform-provider-demo_1.2.0_{platform}.zip"
@@ -50,7 +51,7 @@ fn each_platform_gets_its_runtime_and_code_for_its_processor() {
             .read("dist/terraform-provider-demo_1.2.0_SHA256SUMS")
             .lines()
             .count(),
-        6
+        7
     );
 }
 

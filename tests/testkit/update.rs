@@ -82,6 +82,7 @@ fn a_case_that_would_still_fail_is_left_as_it_is() {
     let wrong = r#"config = {}; expect = { size = "", result = "" }"#;
     for (steps, why) in [
         (&[wrong][..], "differ from run to run"),
+        (&["config = {}; expect = {}"], "names no attribute"),
         (
             &[wrong, r#"config = {}; action = "replace""#],
             "fails in another way",

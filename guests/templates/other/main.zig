@@ -1,6 +1,7 @@
 //! The __NAME__ guest. Build it with `tfwasm build`, and check it with `tfwasm test`.
 //! Each call starts it afresh, with one JSON request on stdin. stdout is for the answer
 //! alone, so log with `std.debug.print`, which `tfwasm call` shows.
+//! tfwasm.toml sets a stack of 64 KiB, so take large buffers from the arena.
 
 const std = @import("std");
 

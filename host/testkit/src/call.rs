@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tfwasm_lifecycle::{Diagnostic, Guest, Provider, Reply};
 use tfwasm_value::schema::{Function, GuestSchema, Kind, Resource, SEAL_TO};
-use tfwasm_value::{Attributes, Value, convert, quoted};
+use tfwasm_value::{Attributes, Value, conform, convert, quoted};
 
 use crate::hcl::parse_value;
 use crate::player::decode_arguments;
@@ -50,7 +50,16 @@ impl Call<'_> {
             }
             Callee::Function(_) => return Err(CallError("a function has no settings".to_owned())),
         };
-        let config = Config::from(Value::Map(object(self.values)?)).decode(resource)?;
+        let config = Config::from(Value::Map(object(self.values)?)).decode(resource);
+        let config = config.map_err(|mistake| {
+            let arguments = resource
+                .block
+                .attributes
+                .iter()
+                .filter(|(_, a)| a.is_argument());
+            let names = Vec::from_iter(arguments.map(|(name, _)| name.as_str())).join(", ");
+            CallError(format!("{}. The arguments are: {names}", mistake.finding))
+        })?;
         let config = &config.at_apply;
         if resource.plain().is_some() && !config.get(SEAL_TO).is_null() {
             let problem = "a call stores nothing, so it has nothing to seal; leave out `seal_to`";
@@ -74,6 +83,9 @@ impl Call<'_> {
         };
         let mut reply = handle.evaluate(config);
         reply.diagnostics.splice(..0, diagnostics);
+        // As in a state, the attributes of sealing are there, and null.
+        let whole = reply.value.map(|value| conform(value, &resource.ty));
+        reply.value = whole.transpose().map_err(Failure::mistake)?;
         if let Some(seed) = resource.seed_attribute()
             && reply.value.is_some()
             && resource.is_random()
@@ -132,7 +144,7 @@ impl Call<'_> {
 fn parse(text: &str, typed: &str) -> Result<Value, CallError> {
     parse_value(text).map_err(|error| {
         CallError(format!(
-            "cannot read {}: {}. A text needs quotes that reach tfwasm, as in '\"text\"'",
+            "cannot read {} as HCL. A text needs quotes that reach tfwasm, as in '\"text\"'.\n\nThe cause: {}",
             quoted(typed),
             error.problem
         ))

@@ -26,11 +26,12 @@ case "numbers keep every digit, and text stays text" {
   }
 }
 
+# A release of Go may change how it makes `random` of the stream.
 case "it sees its seed, and nothing of the machine" {
   function = "ambient"
   step {
     arguments = ["a"]
-    expect    = { arguments = ["guest"], environment = 0, has_files = false, now = 0, random = "", slept = "1h0m0s" }
+    expect    = { arguments = ["guest"], environment = 0, has_files = false, now = 0, random = "A5SRC4XWQXIX3P4MJO3WJJPUHJ", slept = "1h0m0s" }
   }
 }
 

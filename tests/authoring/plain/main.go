@@ -96,7 +96,11 @@ func compute(r request, args object, text string) object {
 	case "bare_token":
 		args["result"] = draw("result")[:size(args)]
 	case "bare_pool":
-		ids, _ := args["ids"].(object)
+		ids := object{}
+		if kept, some := args["ids"].(object); some {
+			ids = kept
+		}
+		args["ids"] = ids
 		for _, name := range args["names"].([]any) {
 			if name, named := name.(string); named && ids[name] == nil {
 				ids[name] = draw(name)[:8]

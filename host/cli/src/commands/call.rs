@@ -38,7 +38,7 @@ pub struct Call {
 
     /// An argument of the provider block, in HCL; may be repeated
     #[arg(long = "setting", value_name = "NAME=VALUE")]
-    settings: Vec<String>,
+    provider_settings: Vec<String>,
 
     #[command(flatten)]
     limits: GrantOptions,
@@ -69,7 +69,7 @@ impl Call {
         let call = tfwasm_testkit::Call {
             name,
             values,
-            settings: &self.settings,
+            settings: &self.provider_settings,
             secret: secret.as_deref(),
         };
         let reply = call.make(guest.clone())?;

@@ -193,7 +193,7 @@ fn bounded(bounds: &Bounds, ty: &Type, must: &str) -> Vec<String> {
         (bounds.pattern.as_ref())
             .map(|pattern| format!("{must} match {}.", shown(&pattern.as_str().into()))),
         (!choices.is_empty()).then(|| format!("{must} be one of {}.", choices.join(", "))),
-        (bounds.limit.as_ref()).map(|limit| format!("Limited to {}.", unit(limit))),
+        (bounds.limit.as_ref()).map(|limit| format!("Has a ceiling of {}.", unit(limit))),
     ];
     let of_elements = match (&bounds.elements, ty) {
         (Some(bounds), Type::List(ty) | Type::Set(ty) | Type::Map(ty)) if must == "Must" => {

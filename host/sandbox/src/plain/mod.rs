@@ -63,7 +63,8 @@ pub(crate) fn ask(
     };
     let ty = match request {
         Request::Call { name, .. } => schema.functions.get(*name).map(|it| &it.returns),
-        _ => resource.map(|resource| &resource.ty),
+        // The attributes of sealing are the host's.
+        _ => resource.map(|resource| &resource.plain().unwrap_or(resource).ty),
     };
     let (value, diagnostics) = exchange.call(&request::of(request, schema), |value| {
         expected(request, ty.unwrap_or(&Type::Dynamic), value)

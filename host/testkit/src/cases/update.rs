@@ -5,11 +5,11 @@ use std::ops::Range;
 use hcl_edit::Span;
 use hcl_edit::expr::Expression;
 use tfwasm_value::hcl::key;
-use tfwasm_value::{Value, json, quoted};
+use tfwasm_value::{Value, json, printable, quoted};
 
 use super::difference::agree;
 use super::play::Mismatch;
-use super::{Case, Cases, CasesError};
+use super::{Case, Cases, CasesError, Subject};
 use crate::hcl::{Source, parse_value, show};
 use crate::{Cli, Suite};
 
@@ -78,7 +78,15 @@ impl Suite {
             Ok(())
         });
         if found.is_empty() {
-            return Ok(found);
+            let is_type = matches!(case.subject, Subject::Type(..));
+            let mut expected = case
+                .steps
+                .iter()
+                .filter_map(|step| step.expect.as_ref()?.as_map());
+            return match is_type && expected.any(|attributes| attributes.is_empty()) {
+                true => Err("an `expect` names no attribute. Write one, as in { result = null }"),
+                false => Ok(found),
+            };
         }
         played.or(Err("it also fails in another way"))?;
         for mismatch in &found {
@@ -153,7 +161,7 @@ fn heredoc(written: &Expression, actual: &Value, indent: &str) -> Option<String>
         String::from_iter(lines)
     );
     let flush = format!("<<{delimiter}\n{text}{indent}{delimiter}");
-    let is_plain = tfwasm_value::printable(&text) == text;
+    let is_plain = printable(&text) == text && text.lines().all(|line| line.trim() != delimiter);
     ([indented, flush].into_iter()).find(|it| is_plain && parse_value(it).as_ref() == Ok(actual))
 }
 
