@@ -53,7 +53,10 @@ fn it_gives_what_an_apply_stores(cli: &Cli) {
 }
 
 #[test]
-fn a_result_with_no_seed_is_fresh_and_says_so() {
+fn a_result_that_may_not_be_the_stored_one_says_so() {
+    let run = call(SECRET, &["random_bytes", "length=8", "seed=\"a\""]).ok();
+    assert_contains(&run.stderr, &["Nothing has checked the secret"]);
+
     let words = ["ephemeral.random_password", "length=30"];
     assert_ne!(result(&words)["result"], result(&words)["result"]);
     assert_contains(&call("", &words).ok().stderr, &["This result is a new one"]);
@@ -86,7 +89,12 @@ fn a_mistake_is_named_and_nothing_is_printed() {
         (SECRET, with(&["seal_to=[\"age1\"]"]), "nothing to seal"),
         (SECRET, with(&["9"]), "neither an object"),
         (SECRET, vec!["random_password"], "`length`"),
-        (SECRET, vec!["random_password", "length=0"], "at least 1"),
+        (SECRET, vec!["random_password", "length=0"], "(at `length`)"),
+        (
+            SECRET,
+            vec!["integer", "\"\"", "1", "2", "--limit", "fuel=900000"],
+            "(in value 1)",
+        ),
         (
             SECRET,
             vec!["integer", "db", "1", "2"],

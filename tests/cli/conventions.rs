@@ -7,7 +7,10 @@ use crate::fixtures::{Folder, assert_contains, assert_refused};
 use crate::support::{Run, repository};
 
 /// `test` has its own page and its own tests.
-const COMMANDS: [&str; 10] = [
+const COMMANDS: [&str; 13] = [
+    "call",
+    "diff",
+    "verify",
     "new",
     "build",
     "run",

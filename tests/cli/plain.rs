@@ -40,10 +40,7 @@ fn a_bad_answer_is_shown_beside_what_was_expected() {
             r#"{"value":{"result":7}}"#,
             "`result` must be of type string, but is a number",
         ),
-        (
-            r#"{"value":{"result":"A","more":1}}"#,
-            "`more` is not in the schema",
-        ),
+        (r#"{"value":{"reslt":"A"}}"#, "`reslt` is not in the schema"),
         (r#"{"value":{"result":1e99999}}"#, "its exponent is beyond"),
         (r#"{"error":"No"}"#, "only `summary` is needed"),
         (

@@ -5,7 +5,6 @@ use std::io::{self, ErrorKind, Write};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
-use tfwasm_sandbox::Output;
 use tfwasm_value::printable;
 
 /// Prints a result and a newline. A reader that stops early, as `head` does, is no error.
@@ -20,13 +19,6 @@ pub fn print(text: impl Display) -> Result<()> {
 /// Tells the user something. If stderr fails, there is nowhere left to say so.
 pub fn note(text: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
-}
-
-/// Shows what a guest printed in one call, and where it was if it failed.
-pub fn printed(output: &Output<'_>) {
-    for line in output.lines() {
-        note(format_args!("guest {} | {line}", output.guest));
-    }
 }
 
 pub fn hint(text: impl Display) {

@@ -65,10 +65,11 @@ impl Call<'_> {
             let problem = "a call stores nothing, so it has nothing to seal; leave out `seal_to`";
             return Err(CallError(problem.to_owned()));
         }
+        let settings = self.provider_config(&provider)?;
         let Reply {
             value,
             mut diagnostics,
-        } = provider.configure(&self.provider_config(&provider)?);
+        } = provider.configure(&settings);
         let mut pass = |reply: Reply<()>| {
             diagnostics.extend(reply.diagnostics);
             reply.value
@@ -86,14 +87,10 @@ impl Call<'_> {
         // As in a state, the attributes of sealing are there, and null.
         let whole = reply.value.map(|value| conform(value, &resource.ty));
         reply.value = whole.transpose().map_err(Failure::mistake)?;
-        if let Some(seed) = resource.seed_attribute()
-            && reply.value.is_some()
-            && resource.is_random()
-            && resource.seed_in(config).is_null()
-        {
-            let detail =
-                format!("With no `{seed}`, each call gives another, and no state holds it.");
-            (reply.diagnostics).push(Diagnostic::warning("This result is a new one", detail));
+        if reply.value.is_some() {
+            reply
+                .diagnostics
+                .extend(caveat(resource, config, &settings));
         }
         Ok(reply)
     }
@@ -139,6 +136,22 @@ impl Call<'_> {
         let config = convert(Value::Map(settings), &provider.block().ty());
         config.map_err(|error| CallError(format!("in the settings, {error}")))
     }
+}
+
+/// Why the result may not be the stored one that its reader is looking for.
+fn caveat(resource: &Resource, config: &Value, settings: &Value) -> Option<Diagnostic> {
+    let seed = resource.seed_attribute().filter(|_| resource.is_random())?;
+    if resource.seed_in(config).is_null() {
+        let detail = format!("With no `{seed}`, each call gives another, and no state holds it.");
+        return Some(Diagnostic::warning("This result is a new one", detail));
+    }
+    (resource.secret && settings.get("secret_check").is_null()).then(|| {
+        Diagnostic::warning(
+            "Nothing has checked the secret",
+            "A wrong one gives another result, and no error. If your provider block has a \
+             `secret_check`, add: --setting 'secret_check=\"DIGITS\"'",
+        )
+    })
 }
 
 fn parse(text: &str, typed: &str) -> Result<Value, CallError> {

@@ -1,19 +1,24 @@
 //! `tfwasm call`: runs one function or type of a guest, with no Terraform.
 
+use std::cell::RefCell;
 use std::env::{self, VarError};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use tfwasm_lifecycle::Diagnostic;
+use tfwasm_lifecycle::{Diagnostic, Guest};
 use tfwasm_testkit::{Usage, describe_usage};
-use tfwasm_value::{json, printable};
+use tfwasm_value::{Step, json, printable};
 
 use crate::guests::{Fallback, GrantOptions, Source};
 use crate::output;
 
 const SECRET: &str = "TFWASM_SECRET";
+
+thread_local! {
+    static PRINTED: RefCell<Vec<String>> = RefCell::default();
+}
 
 /// Run one function, data source or resource, and print its result as JSON
 #[derive(Args)]
@@ -24,7 +29,7 @@ const SECRET: &str = "TFWASM_SECRET";
 Examples:
   tfwasm call slug '\"Hello, world\"' 20
   tfwasm call --builtin random_password '{ length = 16, seed = \"db\" }'
-  tfwasm call demo.wasm data.demo_port from=8000"
+  tfwasm call demo.wasm data.demo_port from=8000 'seed=\"web\"'"
 )]
 pub struct Call {
     /// The guest [default: that of the project in this folder], a name in it, and values in HCL: a
@@ -65,7 +70,7 @@ impl Call {
         let files = Vec::from_iter(file.iter().map(PathBuf::from));
         let source = Source::pick(&files, Fallback::Refuse.unless(self.builtin))?.remove(0);
         let guest = self.limits.load(&source)?.guest;
-        guest.set_sink(output::printed);
+        guest.set_sink(|output| PRINTED.with_borrow_mut(|lines| lines.extend(output.lines())));
         let call = tfwasm_testkit::Call {
             name,
             values,
@@ -74,6 +79,20 @@ impl Call {
         };
         let reply = call.make(guest.clone())?;
 
+        // A plain guest's fault shows its last lines itself.
+        let faults = String::from_iter(
+            reply
+                .diagnostics
+                .iter()
+                .map(|it| format!("{}\n", it.detail)),
+        );
+        for line in PRINTED
+            .take()
+            .iter()
+            .filter(|line| !faults.contains(&format!("| {line}\n")))
+        {
+            output::note(format_args!("guest {} | {line}", guest.schema().name));
+        }
         reply.diagnostics.iter().for_each(show);
         let speaks_of_secret =
             |it: &Diagnostic| it.is_error() && it.to_string().contains("`secret`");
@@ -97,7 +116,12 @@ impl Call {
 }
 
 fn show(diagnostic: &Diagnostic) {
-    let text = format!("{}\n\n{}", diagnostic.summary, diagnostic.detail);
+    let place = match diagnostic.path.0.first() {
+        None => String::new(),
+        Some(Step::Index(index)) => format!(" (in value {})", index + 1),
+        Some(_) => format!(" (at {})", diagnostic.path),
+    };
+    let text = format!("{}{place}\n\n{}", diagnostic.summary, diagnostic.detail);
     match diagnostic.is_error() {
         true => output::error(text.trim_end()),
         false => output::warning(text.trim_end()),

@@ -86,6 +86,8 @@ fn built_project() -> Result<Project> {
 /// Shows what a guest printed before it failed, and where it was. With `TF_LOG=debug`, all that it prints.
 fn show(printed: &Output<'_>) {
     if printed.has_backtrace() || tfwasm_server::logging::level() >= LevelFilter::Debug {
-        output::printed(printed);
+        for line in printed.lines() {
+            output::note(format_args!("guest {} | {line}", printed.guest));
+        }
     }
 }

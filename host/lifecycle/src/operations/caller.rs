@@ -56,6 +56,9 @@ impl Caller<'_> {
                 "If that much is expected, add `--limit {setting}=N` to the tfwasm command. A guest \
                  can also ask for more, with `limits` in its schema."
             ),
+            Fault::Crashed(_) | Fault::Malformed(_) if !self.guest.is_packaged() => {
+                "This is a bug in the guest.".to_owned()
+            }
             Fault::Crashed(_) | Fault::Malformed(_) => {
                 "Report it to the guest's author. TF_LOG=debug shows what the guest printed."
                     .to_owned()

@@ -158,20 +158,20 @@ fn expected(request: &Request<'_>, ty: &Type, value: Option<Value>) -> Result<Va
             }
         }
         (Request::Plan(plan), Value::Map(fields)) => {
-            for (name, proposed) in plan.proposed.as_map().into_iter().flatten() {
-                match fields.get(name) {
-                    None if !proposed.is_known() => {
-                        let problem = "is missing; for no result, give null";
-                        return Err(ValueError::new(problem).in_attribute(name));
-                    }
-                    // JSON has lost the types of what comes back as it went.
-                    Some(echo) if proposed.is_known() && *echo == json::bare(proposed) => {
-                        fields.remove(name);
-                    }
-                    _ => {}
-                }
+            // JSON has lost the types of what comes back as it went.
+            fields.retain(|name, field| {
+                let sent = plan.proposed.as_map().and_then(|sent| sent.get(name));
+                !sent.is_some_and(|sent| sent.is_known() && *field == json::bare(sent))
+            });
+            conform(Value::Map(fields.clone()), ty)?;
+            let mut sent = plan.proposed.as_map().into_iter().flatten();
+            if let Some((name, _)) =
+                sent.find(|(name, it)| !it.is_known() && !fields.contains_key(*name))
+            {
+                return Err(
+                    ValueError::new("is missing; for no result, give null").in_attribute(name)
+                );
             }
-            conform(value.clone(), ty)?;
         }
         (Request::Upgrade { .. }, Value::Map(fields)) => {
             fields.retain(|name, _| matches!(ty, Type::Object(types) if types.contains_key(name)));
