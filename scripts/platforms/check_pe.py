@@ -25,7 +25,9 @@ def main(file: bytes) -> None:
     sections = [struct.unpack_from("<8x4I", file, table + n * SECTION_SIZE) for n in range(count)]
 
     def offset(address: int) -> int:
-        return next(int(at + address - base) for _, base, n, at in sections if 0 <= address - base < n)
+        return next(
+            int(at + address - base) for _, base, n, at in sections if 0 <= address - base < n
+        )
 
     entry = offset(struct.unpack_from("<I", file, header + 24 + 120)[0])
     while name := struct.unpack_from("<I", file, entry + 12)[0]:

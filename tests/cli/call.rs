@@ -92,7 +92,7 @@ fn a_mistake_is_named_and_nothing_is_printed() {
         (SECRET, vec!["random_password", "length=0"], "(at `length`)"),
         (
             SECRET,
-            vec!["integer", "\"\"", "1", "2", "--limit", "fuel=900000"],
+            vec!["integer", "\"\"", "1", "2", "--limit", "memory=1GiB"],
             "(in value 1)",
         ),
         (

@@ -78,7 +78,7 @@ fn an_interrupted_run_lists_nothing_that_is_missing_and_can_be_repeated() {
     assert!(!folder.path(&zip).exists());
 
     folder.line(&format!("{PUBLISH} --version 1.3.0")).ok();
-    assert_eq!(keys(&folder, "1.3.0.json", "archives").len(), 5);
+    assert_eq!(keys(&folder, "1.3.0.json", "archives").len(), 6);
     let is_leftover = |name: &String| name.contains(".tfwasm-");
     assert!(after.keys().any(is_leftover) && !folder.files("site").iter().any(is_leftover));
 }

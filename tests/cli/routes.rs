@@ -50,7 +50,7 @@ fn lock_all_platforms(workspace: &Workspace, published: &Run) -> String {
     )
     .ok();
     let lock = workspace.read(".terraform.lock.hcl");
-    assert_eq!(lock.matches("h1:").count(), 5, "{lock}");
+    assert_eq!(lock.matches("h1:").count(), 6, "{lock}");
     lock
 }
 

@@ -56,6 +56,8 @@ impl Installed {
             problem: "the system does not say where this executable is".to_owned(),
         })?;
         folder.pop();
+        // Code may be loaded much later, and an `init` can meanwhile remove a link to the folder.
+        let folder = folder.canonicalize().unwrap_or(folder);
         let index = fs::read(folder.join(INDEX)).map_err(|error| unreadable(&folder, &error))?;
         Ok(Self { folder, index })
     }
