@@ -23,7 +23,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let Ok(written) = answer::read(&stdout, BUDGET) else {
             continue;
         };
-        assert!(written.diagnostics.iter().filter(|it| it.is_error()).count() <= 1);
+        let errors = written.diagnostics.iter().filter(|it| it.is_error());
+        assert!(errors.count() <= 1);
         if let Some(value) = written.value {
             assert!(value.is_known() && BUDGET.admit(&value).is_ok());
             if let Ok(value) = conform(value, &ty) {

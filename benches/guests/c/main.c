@@ -12,11 +12,11 @@ static int compare(const void *left, const void *right) {
 // Sorts n * 1024 numbers, and returns a digest of their order. NULL if they do not fit in memory.
 static const char *work(uint64_t n) {
   static char text[9];
-  uint32_t *numbers = n < 1 << 20 ? calloc(n + 1, 1024 * sizeof *numbers) : NULL;
+  uint32_t *numbers = n < 1 << 20 ? calloc((size_t)n + 1, 1024 * sizeof *numbers) : NULL;
   if (!numbers) {
     return NULL;
   }
-  size_t count = n * 1024;
+  size_t count = (size_t)n * 1024;
   uint32_t state = 1, digest = 0;
   for (size_t i = 0; i < count; i++) {
     numbers[i] = state = state * 1664525 + 1013904223;

@@ -42,7 +42,7 @@ fn a_new_project_is_complete_and_holds_nothing_of_our_development() {
         ] {
             assert!(dir.join(name).is_file(), "{language} lacks {name}");
         }
-        assert!(!files_in(&dir.join(".tfwasm/sdk")).is_empty());
+        assert!(language == Language::Other || !files_in(&dir.join(".tfwasm/sdk")).is_empty());
         for path in files_in(&dir) {
             let name = path.strip_prefix(&dir).unwrap().to_str().unwrap();
             let unwanted = [

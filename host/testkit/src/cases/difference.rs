@@ -4,7 +4,7 @@ use tfwasm_value::Value;
 
 use crate::hcl::{quote, show};
 
-/// Values that are written in no more characters are shown whole.
+/// If either value is written in no more bytes, as a placeholder is, both are shown whole.
 const SHORT: usize = 100;
 /// Characters shown on each side of a difference.
 const CONTEXT: usize = 30;
@@ -33,7 +33,7 @@ pub(super) fn agree(expected: &Value, actual: &Value) -> bool {
 /// `written` is `expected` before it met its type.
 pub(super) fn describe(what: &str, written: &Value, expected: &Value, actual: &Value) -> String {
     let (wanted, given) = (show(written), show(actual));
-    if wanted.len().max(given.len()) <= SHORT {
+    if wanted.len().min(given.len()) <= SHORT {
         return format!("Expected {what} to be {wanted}, but it is {given}.");
     }
     let (mut place, mut pair) = (String::new(), (expected, actual));
