@@ -35,7 +35,7 @@ pub(crate) fn with_checksum(code: &[u8]) -> Vec<u8> {
 pub(crate) fn packed(code: &[u8], layout: Layout) -> Vec<u8> {
     match layout {
         Layout::Wide => with_checksum(code),
-        Layout::Narrow => with_checksum(&miniz_oxide::deflate::compress_to_vec(code, 3)),
+        Layout::Narrow => with_checksum(&miniz_oxide::deflate::compress_to_vec(code, 5)),
     }
 }
 
