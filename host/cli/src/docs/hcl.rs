@@ -40,7 +40,7 @@ pub fn function_example(function: &Function, guest: &GuestSchema) -> String {
             let example = parameter.examples.first();
             sample(
                 &parameter.name,
-                example.or(argument.and_then(first_example)),
+                example.or(argument.and_then(Attribute::first_example)),
             )
         });
         // A view takes one object of options.
@@ -52,13 +52,6 @@ pub fn function_example(function: &Function, guest: &GuestSchema) -> String {
     })
 }
 
-fn first_example(attribute: &Attribute) -> Option<&Value> {
-    attribute
-        .examples
-        .first()
-        .or(attribute.bounds.one_of.first())
-}
-
 fn least_block(header: &str, block: &Block) -> Vec<String> {
     let required = || block.attributes.iter().filter(|(_, a)| a.is_required());
     let width = required().map(|(name, _)| name.len()).max().unwrap_or(0);
@@ -66,7 +59,7 @@ fn least_block(header: &str, block: &Block) -> Vec<String> {
     for (name, attribute) in required() {
         body.push(format!(
             "{name:width$} = {}",
-            sample(name, first_example(attribute))
+            sample(name, attribute.first_example())
         ));
     }
     for (name, attribute) in &block.attributes {

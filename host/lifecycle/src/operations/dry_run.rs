@@ -102,13 +102,7 @@ pub(super) fn foresee(op: &Operation<'_>, computation: &Computation<'_>, planned
     let config = &block.build(|name, a| match (config.get(name), prior.get(name)) {
         (known, _) if known.is_known() => known.clone(),
         (_, Value::Null) if !a.is_required() => a.absent(),
-        (unknown, Value::Null) => a
-            .examples
-            .iter()
-            .chain(&a.bounds.one_of)
-            .next()
-            .unwrap_or(unknown)
-            .clone(),
+        (unknown, Value::Null) => a.first_example().unwrap_or(unknown).clone(),
         (_, stored) => stored.clone(),
     });
     let filled = &with_defaults(block, config);

@@ -119,9 +119,8 @@ impl Player {
         // A required setting has its first example until a test gives it a value.
         let block = provider_block_of([guest.schema()]);
         let mut settings = block.build(|_, setting| {
-            let mut examples = setting.examples.iter().chain(&setting.bounds.one_of);
-            examples
-                .next()
+            setting
+                .first_example()
                 .filter(|_| setting.is_required())
                 .cloned()
                 .unwrap_or_default()

@@ -180,6 +180,11 @@ impl Nested {
 }
 
 impl Attribute {
+    /// A value that the schema says is valid.
+    pub fn first_example(&self) -> Option<&Value> {
+        self.examples.first().or(self.bounds.one_of.first())
+    }
+
     /// An optional argument with nothing else declared.
     pub fn new(ty: Type) -> Self {
         Self {
