@@ -5,10 +5,11 @@ failures=()
 
 # step NAME COMMAND...
 step() {
-  local name=$1
+  local name=$1 start=$SECONDS
   shift
   say "$name"
   "$@" || failures+=("$name")
+  say "$name: $((SECONDS - start)) s"
 }
 
 finish() {
