@@ -98,7 +98,12 @@ fn each_change_of_the_schema_is_one_finding_with_an_example() {
         ),
         (
             "/attributes/owner",
-            required,
+            required.clone(),
+            &["`owner` is new, and required", "Old: accepted"],
+        ),
+        (
+            "/blocks",
+            json!({"owner": {"nesting": "group", "attributes": {"name": required}}}),
             &["`owner` is new, and required", "Old: accepted"],
         ),
         (

@@ -4,7 +4,7 @@ use tfwasm_value::Value;
 use tfwasm_value::schema::{Attribute, Block, Bounds, Function, GuestSchema, Parameter, Resource};
 
 use super::{Finding, Impact};
-use crate::generate::Target;
+use crate::generate::{Target, is_needed};
 use crate::hcl::show;
 
 pub(super) struct Note {
@@ -303,10 +303,6 @@ fn of_bounds(was: &Bounds, is: &Bounds) -> Tightened {
         .flat_map(|is| of_bounds(was.elements.as_deref().unwrap_or(none), is));
     let inner = inner.map(|(name, old, new)| (format!("{name} of its elements"), old, new));
     found.into_iter().flatten().chain(inner).collect()
-}
-
-fn is_needed(attribute: &Attribute) -> bool {
-    attribute.is_required() || attribute.nested.as_ref().is_some_and(|it| it.min_items > 0)
 }
 
 fn root(path: &str) -> String {

@@ -282,7 +282,8 @@ impl Generator<'_> {
 
 type Item<'f, G> = &'f mut dyn FnMut(&mut G, &Place) -> Expr;
 
-fn is_needed(attribute: &Attribute) -> bool {
+/// Whether every configuration must have it.
+pub(crate) fn is_needed(attribute: &Attribute) -> bool {
     attribute.is_required()
         || attribute.nested.as_ref().is_some_and(|nested| {
             nested.min_items > 0
