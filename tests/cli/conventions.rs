@@ -128,7 +128,7 @@ fn a_result_that_cannot_be_written_is_an_error() {
 #[test]
 fn progress_in_a_log_is_one_plain_line_a_step() {
     let run = Folder::with_demo().run(&["install", "demo.wasm"]).ok();
-    let steps = "Compiling demo.wasm\nPreparing the provider\nInstalled ";
+    let steps = "Loading demo.wasm\nPreparing the provider\nInstalled ";
     assert!(run.stderr.starts_with(steps), "{run}");
 }
 

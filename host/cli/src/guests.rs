@@ -278,7 +278,7 @@ fn compile(name: &str, wasm: &[u8], limits: &Limits) -> Result<Compiled> {
         folder: folders.cache_dir().join("tfwasm"),
         max_bytes: 1 << 30,
     });
-    progress::step(&format!("Compiling {name}"), || {
+    progress::step(&format!("Loading {name}"), || {
         Compiled::cached(wasm, limits, cache)
     })
     .map_err(|error| anyhow!("{name} {error}"))
