@@ -13,7 +13,7 @@ use crate::bindings::tfwasm::guest::types as wit;
 use crate::diagnostics::{MAX_DETAIL, text, tidy};
 use crate::instance::Context;
 use crate::linked::{Contract, Export};
-use crate::nodes::{admit, decode, encode};
+use crate::nodes::{decode, encode};
 
 pub(crate) const VALIDATE: Export = ("resources", "validate");
 pub(crate) const PLAN: Export = ("resources", "plan");
@@ -27,11 +27,10 @@ const MAX_PATHS: usize = 1000;
 
 pub(crate) fn ask(
     linked: &Contract,
-    context: Context<'_>,
+    context: &Context<'_>,
     request: &Request<'_>,
 ) -> Result<Answer, Fault> {
     let limits = context.limits;
-    let seeded = |seed| Context { seed, ..context };
     let extras = Vec::new();
     let (answer,): (wit::Answer,) = match *request {
         Request::Validate {
@@ -39,7 +38,6 @@ pub(crate) fn ask(
             type_name,
             config,
         } => {
-            admit(config, limits)?;
             let request = resources::ValidateRequest {
                 kind: wit_kind(kind),
                 type_name: type_name.to_owned(),
@@ -47,11 +45,9 @@ pub(crate) fn ask(
                 known: config.is_known(),
                 extras,
             };
-            linked.call(VALIDATE, &seeded(None), (request,))
+            linked.call(VALIDATE, context, (request,))
         }
         Request::Plan(ref plan) => {
-            admit(plan.config, limits)?;
-            admit(plan.settings, limits)?;
             let request = resources::PlanRequest {
                 kind: wit_kind(plan.kind),
                 type_name: plan.type_name.to_owned(),
@@ -68,7 +64,7 @@ pub(crate) fn ask(
                     ("settings", plan.settings.clone()),
                 ])),
             };
-            linked.call(PLAN, &seeded(plan.seed), (request,))
+            linked.call(PLAN, context, (request,))
         }
         Request::Import {
             type_name,
@@ -81,7 +77,7 @@ pub(crate) fn ask(
                 seed: wit_seed(seed),
                 extras,
             };
-            linked.call(IMPORT, &seeded(Some(seed)), (request,))
+            linked.call(IMPORT, context, (request,))
         }
         Request::Upgrade {
             type_name,
@@ -98,7 +94,7 @@ pub(crate) fn ask(
                 seed: wit_seed(seed),
                 extras,
             };
-            linked.call(UPGRADE, &seeded(Some(seed)), (request,))
+            linked.call(UPGRADE, context, (request,))
         }
         Request::Normalize {
             type_name,
@@ -111,21 +107,20 @@ pub(crate) fn ask(
                 values: encode(values),
                 extras,
             };
-            linked.call(NORMALIZE, &seeded(None), (request,))
+            linked.call(NORMALIZE, context, (request,))
         }
         Request::Call {
             name,
             arguments,
             seed,
         } => {
-            admit(arguments, limits)?;
             let request = functions::CallRequest {
                 name: name.to_owned(),
                 arguments: encode(arguments),
                 seed: seed.map(wit_seed),
                 extras,
             };
-            linked.call(CALL, &seeded(seed), (request,))
+            linked.call(CALL, context, (request,))
         }
     }?;
 

@@ -3,12 +3,13 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use tfwasm_lifecycle::Guest;
 use tfwasm_lifecycle::guest::{Adopt, Answer, Fault, Request, Verdict};
+use tfwasm_lifecycle::{Guest, Seed};
 use tfwasm_value::schema::GuestSchema;
 
 use crate::instance::Context;
 use crate::linked::Linked;
+use crate::nodes::admit;
 use crate::{Limits, Output, Sink, Usage, calls, plain};
 
 type Loader = Box<dyn FnOnce() -> Result<Linked, Fault> + Send>;
@@ -90,11 +91,11 @@ impl Sandboxed {
         LazyLock::force(&self.linked).as_ref().map_err(Fault::clone)
     }
 
-    fn context(&self) -> Context<'_> {
+    fn context<'a>(&'a self, seed: Option<&'a Seed>) -> Context<'a> {
         Context {
             name: &self.schema.name,
             limits: &self.limits,
-            seed: None,
+            seed,
             owner: Some(self),
         }
     }
@@ -106,16 +107,30 @@ impl Guest for Sandboxed {
     }
 
     fn ask(&self, request: &Request<'_>) -> Result<Answer, Fault> {
-        match self.linked()? {
-            Linked::Contract(guest) => calls::ask(guest, self.context(), request),
-            Linked::Plain(guest) => plain::ask(guest, self.context(), &self.schema, request),
+        let linked = self.linked()?;
+        let (seed, configured): (_, &[_]) = match *request {
+            Request::Validate { config, .. } => (None, &[config]),
+            Request::Plan(ref plan) => (plan.seed, &[plan.config, plan.settings]),
+            Request::Import { seed, .. } | Request::Upgrade { seed, .. } => (Some(seed), &[]),
+            Request::Normalize { .. } => (None, &[]),
+            Request::Call {
+                arguments, seed, ..
+            } => (seed, &[arguments]),
+        };
+        for value in configured {
+            admit(value, &self.limits)?;
+        }
+        let context = self.context(seed);
+        match linked {
+            Linked::Contract(guest) => calls::ask(guest, &context, request),
+            Linked::Plain(guest) => plain::ask(guest, context, &self.schema, request),
         }
     }
 
     fn adopt(&self, request: &Adopt<'_>) -> Result<Verdict, Fault> {
         match self.linked()? {
-            Linked::Contract(guest) => calls::adopt(guest, &self.context(), request),
-            Linked::Plain(guest) => plain::adopt(guest, self.context(), &self.schema, request),
+            Linked::Contract(guest) => calls::adopt(guest, &self.context(None), request),
+            Linked::Plain(guest) => plain::adopt(guest, self.context(None), &self.schema, request),
         }
     }
 

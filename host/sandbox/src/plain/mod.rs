@@ -12,7 +12,7 @@ use tfwasm_value::{Type, Value, ValueError, conform, convert, json};
 use crate::diagnostics::{MAX_DETAIL, text, tidy};
 use crate::instance::Context;
 use crate::linked::Program;
-use crate::nodes::{self, admit, budget};
+use crate::nodes::{self, budget};
 use answer::Flaw;
 
 /// One start of the program.
@@ -30,35 +30,21 @@ pub(crate) fn ask(
     request: &Request<'_>,
 ) -> Result<Answer, Fault> {
     let of_type = |kind, name: &str| schema.types(kind).get(name);
-    let (resource, seed, input) = match *request {
+    let resource = match *request {
         // It is asked again once all is known.
         Request::Validate { config, .. } if !config.is_known() => return Ok(Answer::default()),
         Request::Validate {
-            kind,
-            type_name,
-            config,
-        } => (of_type(kind, type_name), None, config),
-        Request::Plan(ref plan) => {
-            admit(plan.settings, context.limits)?;
-            (of_type(plan.kind, plan.type_name), plan.seed, plan.config)
-        }
-        Request::Import {
-            type_name, seed, ..
-        }
-        | Request::Upgrade {
-            type_name, seed, ..
-        } => (of_type(Kind::Managed, type_name), Some(seed), &Value::Null),
-        Request::Normalize { type_name, .. } => {
-            (of_type(Kind::Managed, type_name), None, &Value::Null)
-        }
-        Request::Call {
-            arguments, seed, ..
-        } => (None, seed, arguments),
+            kind, type_name, ..
+        } => of_type(kind, type_name),
+        Request::Plan(ref plan) => of_type(plan.kind, plan.type_name),
+        Request::Import { type_name, .. }
+        | Request::Upgrade { type_name, .. }
+        | Request::Normalize { type_name, .. } => of_type(Kind::Managed, type_name),
+        Request::Call { .. } => None,
     };
-    admit(input, context.limits)?;
     let exchange = Exchange {
         program,
-        context: Context { seed, ..context },
+        context,
         is_sensitive: resource.is_some_and(|resource| is_sensitive(schema, resource)),
     };
     let ty = match request {
