@@ -12,7 +12,8 @@ pub fn seal_and_open(table: &mut Table) {
     let bytes = |kind: &str, extra: &str| {
         format!("{kind} \"random_bytes\" \"x\" {{\n count = {COUNT}\n length = 16\n {extra}\n}}")
     };
-    let sealed = bytes("resource", &format!("seal_to = {}", key.list()));
+    let sealed = bytes("resource", &format!("seal_to = {}", key.list()))
+        .replace("random_bytes", "random_sealed_bytes");
     let opened = format!(
         "provider \"random\" {{ age_identity = {:?} }}
          ephemeral \"random_unsealed\" \"x\" {{\n count = {COUNT}\n sealed = {:?}\n}}",

@@ -119,7 +119,7 @@ fn a_certificate_is_renewed_and_its_key_stays(workspace: &Workspace) {
     assert_pair(&sealed.ok().stdout, "certificate_self_signed.web");
     assert!(
         !after
-            .get("certificate_key.web")
+            .get("certificate_sealed_key.web")
             .to_string()
             .contains("PRIVATE KEY")
     );

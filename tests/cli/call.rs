@@ -15,6 +15,8 @@ fn call(secret: &str, words: &[&str]) -> Run {
     Run::of(command.args(words).env("TFWASM_SECRET", secret))
 }
 
+const CHECKED: [&str; 2] = ["--setting", "secret_check=\"1c11288693590413\""];
+
 fn result(words: &[&str]) -> Value {
     let run = call(SECRET, words).ok();
     assert_contains(&run.stderr, &["Peak fuel: ", "Peak memory: "]);
@@ -44,7 +46,10 @@ fn it_gives_what_an_apply_stores(cli: &Cli) {
             "keepers={n=3}",
         ],
     ] {
-        assert_eq!(&result(words), state.get("random_password.a"));
+        assert_eq!(
+            &result(&[words, &CHECKED].concat()),
+            state.get("random_password.a")
+        );
     }
     assert_eq!(
         &result(&["integer", "\"db\"", "-10", "10"]),
@@ -54,9 +59,6 @@ fn it_gives_what_an_apply_stores(cli: &Cli) {
 
 #[test]
 fn a_result_that_may_not_be_the_stored_one_says_so() {
-    let run = call(SECRET, &["random_bytes", "length=8", "seed=\"a\""]).ok();
-    assert_contains(&run.stderr, &["Nothing has checked the secret"]);
-
     let words = ["ephemeral.random_password", "length=30"];
     assert_ne!(result(&words)["result"], result(&words)["result"]);
     assert_contains(&call("", &words).ok().stderr, &["This result is a new one"]);
@@ -68,7 +70,8 @@ fn a_mistake_is_named_and_nothing_is_printed() {
     let with = |more: &[&'static str]| [&seeded[..], more].concat();
     for (secret, words, message) in [
         ("", with(&[]), "comes from TFWASM_SECRET"),
-        ("short", with(&[]), "at least 32"),
+        ("short", with(&CHECKED), "at least 32"),
+        (SECRET, with(&[]), "needs the `secret_check`"),
         (
             SECRET,
             with(&["--setting", "secret_check=\"0123456789abcdef\""]),
@@ -86,7 +89,11 @@ fn a_mistake_is_named_and_nothing_is_printed() {
         ),
         (SECRET, with(&["length=9"]), "\"length\" is given twice"),
         (SECRET, with(&["lenght=9"]), "`lenght` is not in the schema"),
-        (SECRET, with(&["seal_to=[\"age1\"]"]), "nothing to seal"),
+        (
+            SECRET,
+            vec!["random_sealed_passphrase", "seal_to=[\"age1\"]"],
+            "nothing to seal",
+        ),
         (SECRET, with(&["9"]), "neither an object"),
         (SECRET, vec!["random_password"], "`length`"),
         (SECRET, vec!["random_password", "length=0"], "(at `length`)"),

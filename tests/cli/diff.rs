@@ -101,12 +101,19 @@ fn assert_the_random_guest_keeps(release: u32) {
     let cases = repository().join("guests/random/cases.hcl");
     let folder = Folder::new();
     let mut diff = folder.command(&["diff", "--builtin", "--cases"]);
-    let run = Run::of(diff.args([cases, old])).ok();
+    let run = Run::of(diff.args([cases, old]));
+    // The one break that CHANGELOG.md has, of a type that release 1 lacked.
+    let breaks = usize::from(release > 1);
+    assert_eq!(
+        run.text().matches("`password_wo` needs a version").count(),
+        breaks,
+        "{run}"
+    );
     assert_contains(
         &run.stdout,
         &[
-            "Breaking changes: 0.",
-            "adds resource random_password: `seal_to` is new",
+            &format!("Breaking changes: {breaks}."),
+            "adds resource random_password: it can be sealed, as random_sealed_password",
         ],
     );
     assert!(!run.stdout.contains("accepted none"), "{run}");

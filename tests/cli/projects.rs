@@ -103,7 +103,7 @@ fn builtin_wins_over_the_project() {
     let run = folder.run(&["inspect", "--builtin"]).ok();
     assert_contains(
         &run.stdout,
-        &["random_password (secret, sealable, importable)"],
+        &["random_sealed_password (secret, sealed, importable)"],
     );
 }
 

@@ -51,7 +51,7 @@ fn a_module_switches_to_tfwasm_and_back_with_no_change(cli: &Cli) {
         &run.stderr,
         &["hides the real hashicorp/random from every project"],
     );
-    upgrade_to("\"3.1004.0\"");
+    upgrade_to("\"3.1005.0\"");
     let switched = workspace.apply_with(&["-replace=module.theirs.random_id.a"]);
     assert!(switched.instances["module.theirs.random_id.a"]["private"].is_string());
 

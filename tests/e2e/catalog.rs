@@ -4,12 +4,26 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use crate::secret_check::CHECKS;
 use crate::support::{Cli, Plan, State, TFWASM_RANDOM};
 use Trait::*;
 
 /// The provider's `secret` in most tests, and another.
 pub const SECRET: &str = "3b1f0c9e5d7a48e2b6c4f8a09d2e7153";
 pub const OTHER_SECRET: &str = "c84a6e20f1b3497d85e0a7c2d9f6b341";
+
+/// The arguments of a sealed type.
+macro_rules! sealed {
+    ($arguments:literal) => {
+        concat!(
+            $arguments,
+            "\nseal_to = [\"age1jng78g8jzxjxa8x979f9swsd6ucs980a6cks9xavaysppl5krqdq5kk2r5\"]"
+        )
+    };
+}
+
+/// `sealing/` opens their values, and imports them with the provider block that this needs.
+const SEALED: &[Trait] = &[Sealed, NoSeed, NoImport, NeedsNoSeedInThePlan];
 
 /// Each one's arguments leave so many results that two never collide by chance.
 pub const TYPES: &[Type] = &[
@@ -59,6 +73,35 @@ pub const TYPES: &[Type] = &[
         &[NoSeed, NoReplace, NeedsNoSeedInThePlan],
     ),
     Type::new(
+        "random_sealed_bytes",
+        "sealed_version",
+        sealed!("length = 16"),
+        SEALED,
+    ),
+    Type::new(
+        "random_sealed_passphrase",
+        "sealed_version",
+        sealed!(""),
+        SEALED,
+    ),
+    Type::new(
+        "random_sealed_password",
+        "sealed_version",
+        sealed!("length = 20"),
+        SEALED,
+    ),
+    Type::new(
+        "random_sealed_password_hash",
+        "sealed_version",
+        sealed!(
+            r#"password_wo = "Sample-Value-01"
+           password_wo_version = 1
+           algorithm = "bcrypt"
+           cost = 4"#
+        ),
+        SEALED,
+    ),
+    Type::new(
         "random_shuffle",
         "result",
         "input = range(24)",
@@ -78,6 +121,7 @@ pub enum Trait {
     /// It treats `seed` as hashicorp/random does.
     UpstreamSeed,
     Secret,
+    Sealed,
     /// No plan shows a new result.
     Costly,
     /// `generate_at = "plan"` accepts it unseeded, under any CLI.
@@ -225,6 +269,14 @@ pub fn provider(extra: &str) -> String {
            }}
         "#
     )
+}
+
+/// With the check that a seeded ephemeral secret needs, of `SECRET` or `OTHER_SECRET`.
+pub fn checked_provider() -> String {
+    let [one, other] = CHECKS;
+    provider(&format!(
+        "secret_check = var.secret == {SECRET:?} ? {one:?} : {other:?}"
+    ))
 }
 
 /// Writes an ephemeral string to the file `NAME.txt` on every apply.

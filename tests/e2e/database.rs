@@ -3,7 +3,7 @@
 use time::Duration;
 
 use crate::expiry::make_due;
-use crate::leaks::reveals;
+use crate::leaks::{reveals, unpack};
 use crate::postgres::Postgres;
 use crate::support::{
     AGE_KEYS, AgeKey, Cli, Workspace, each_cli, postgresql_plugins, random_plugins, repository,
@@ -14,15 +14,20 @@ each_cli!([terraform, tofu] one_role_can_always_log_in_and_no_retired_password_c
 struct Team {
     workspace: Workspace,
     database: Postgres,
+    /// The key of the job that applies.
+    identity: String,
     /// Each user and password that the example has given out.
     issued: Vec<(String, String)>,
 }
 
 impl Team {
-    /// Applies, and checks that exactly the last two passwords work. Says whether there is a new one.
+    /// Plans with no key and applies with it, and checks that exactly the last two passwords work. Says whether there is a new one.
     #[track_caller]
     fn apply(&mut self, key: &AgeKey) -> bool {
-        let state = self.workspace.apply();
+        self.workspace.var("age_identity", "");
+        let plan = self.workspace.plan();
+        self.workspace.var("age_identity", &self.identity);
+        let state = self.workspace.apply_plan(&plan);
         let text = |name| state.output(name).as_str().unwrap();
         let login = (
             text("user").to_owned(),
@@ -37,6 +42,7 @@ impl Team {
                 "{age} rotations ago"
             );
             assert!(!reveals(state.json.to_string().as_bytes(), password));
+            assert!(!reveals(&unpack(&plan.file), password));
         }
         is_new
     }
@@ -48,11 +54,11 @@ fn one_role_can_always_log_in_and_no_retired_password_can(cli: &Cli) {
     workspace.copy_config(&repository().join("examples/database-roles"));
     workspace.init(&[random_plugins(), &postgresql_plugins(workspace.path())]);
     database.serve(&workspace, "admin's password");
-    workspace.var("age_identity", key.identity);
     workspace.var("recipients", &key.list());
     let mut team = Team {
         workspace,
         database,
+        identity: key.identity.to_owned(),
         issued: Vec::new(),
     };
     assert!(team.apply(key));
@@ -73,16 +79,20 @@ fn one_role_can_always_log_in_and_no_retired_password_can(cli: &Cli) {
         &["cannot be replaced", "`triggers`"],
     );
     team.workspace.var("rotate", "leak");
+    // An apply that has no key fails, and the next one sends the password that it made.
+    team.workspace.var("age_identity", "");
+    let run = team.workspace.try_apply(&[]).failed();
+    run.assert_error("", &["has no `age_identity`"]);
+    let (user, password) = team.issued.last().unwrap();
+    team.database.log_in(user, password).ok();
     assert!(team.apply(key));
 
-    team.workspace.var(
-        "age_identity",
-        &format!("{}\n{}", key.identity, next_key.identity),
-    );
+    team.identity = format!("{}\n{}", key.identity, next_key.identity);
     team.workspace.var("recipients", &next_key.list());
     assert!(!team.apply(next_key));
-    team.workspace.var("age_identity", next_key.identity);
+    team.identity = next_key.identity.to_owned();
     team.workspace.var("resend", "1");
     assert!(!team.apply(next_key));
+    team.workspace.var("age_identity", "");
     team.workspace.assert_settled();
 }

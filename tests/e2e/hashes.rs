@@ -6,7 +6,7 @@ use std::process::Command;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 
-use crate::catalog::{block, capture, provider};
+use crate::catalog::{block, capture, checked_provider};
 use crate::leaks::{reveals, unpack};
 use crate::postgres::Postgres;
 use crate::support::{Action, Cli, Run, each_cli};
@@ -116,7 +116,7 @@ fn a_write_only_password_is_hashed_again_with_its_version(cli: &Cli) {
         r#"provider::random::password_hash("admin", {password}, "bcrypt", {{ cost = 4 }})"#
     );
     let config = [
-        &provider(""),
+        &checked_provider(),
         config,
         "\n",
         &hash("a", "bcrypt", &body),

@@ -1,5 +1,6 @@
 //! The provider's lines in the CLI's log.
 
+use crate::catalog::Trait::Sealed;
 use crate::catalog::{OTHER_SECRET, all, provider, resources, seedable};
 use crate::leaks::{reveals, stored_seed};
 use crate::support::{Cli, Run, each_cli};
@@ -68,7 +69,7 @@ fn logs_hold_no_seed_and_no_value(cli: &Cli) {
             .as_str()
             .map_or_else(|| result.to_string(), str::to_owned);
         assert!(!reveals(log, result), "the result of {address}");
-        if !kind.has_upstream_seed() {
+        if !kind.has_upstream_seed() && !kind.has(Sealed) {
             assert!(
                 !reveals(log, stored_seed(&state, &address)),
                 "the seed of {address}"

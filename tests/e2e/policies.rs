@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::catalog::{block, capture, provider};
+use crate::catalog::{block, capture, checked_provider};
 use crate::support::{Action, Cli, each_cli};
 
 each_cli!(
@@ -120,7 +120,7 @@ const POLICIES: &[Policy] = &[
 
 fn policies_hold_on_every_form(cli: &Cli) {
     const COUNT: usize = 3;
-    let mut config = provider("");
+    let mut config = checked_provider();
     for Policy {
         name,
         length,

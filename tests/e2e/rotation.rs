@@ -1,6 +1,6 @@
 //! No secret repeats, stays or vanishes without a word.
 
-use crate::catalog::{block, provider};
+use crate::catalog::{block, checked_provider};
 use crate::support::{Action, Cli, Workspace, each_cli};
 
 each_cli!(
@@ -30,7 +30,7 @@ fn password(keyword: &str, label: &str, extra: &str) -> String {
 }
 
 fn seeded(extra: &str) -> String {
-    provider("") + &password("resource", "db", &format!("seed = \"db\"\n{extra}"))
+    checked_provider() + &password("resource", "db", &format!("seed = \"db\"\n{extra}"))
 }
 
 #[track_caller]
@@ -184,7 +184,7 @@ fn a_keeper_rotates_an_import_once_an_apply_has_passed(cli: &Cli) {
 }
 
 fn a_create_that_would_fail_fails_the_plan_though_a_keeper_is_unknown(cli: &Cli) {
-    let workspace = cli.workspace(&(provider("") + &password("resource", "db", "")));
+    let workspace = cli.workspace(&(checked_provider() + &password("resource", "db", "")));
     workspace.apply();
     for unknown in [
         "keepers = { k = timestamp() }",
@@ -192,7 +192,7 @@ fn a_create_that_would_fail_fails_the_plan_though_a_keeper_is_unknown(cli: &Cli)
         "seed = timestamp()",
     ] {
         let refused = format!(r#"{unknown}; override_special = "\u0301""#);
-        workspace.config(&(provider("") + &password("resource", "db", &refused)));
+        workspace.config(&(checked_provider() + &password("resource", "db", &refused)));
         workspace
             .try_plan(&[])
             .failed()

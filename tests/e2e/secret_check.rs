@@ -86,22 +86,22 @@ fn an_unfit_secret_gets_a_warning(cli: &Cli) {
 
 fn an_ephemeral_secret_that_must_wait_says_how(cli: &Cli) {
     let config = r#"
-        provider "random" { alias = "plain" }
-        provider "random" { secret = random_password.root.result }
-        resource "random_password" "root" {
-          provider = random.plain
-          length   = 40
+        provider "random" {
+          secret       = terraform_data.root.output
+          secret_check = "CHECK"
         }
+        resource "terraform_data" "root" { input = "SECRET" }
         ephemeral "random_password" "db" {
           seed   = "db/1"
           length = 20
           #WAY_OUT
         }"#;
+    let config = &config.replace("CHECK", CHECKS[0]).replace("SECRET", SECRET);
     let workspace = cli.workspace(config);
     let run = workspace.try_plan(&[]);
     assert_eq!(run.success(), !cli.is_tofu, "{run}");
     run.assert_warning("", &["no value until apply", "`secret`", "depends_on"]);
 
-    workspace.config(&config.replace("#WAY_OUT", "depends_on = [random_password.root]"));
+    workspace.config(&config.replace("#WAY_OUT", "depends_on = [terraform_data.root]"));
     workspace.apply();
 }

@@ -3,8 +3,8 @@
 use std::fs;
 
 use crate::catalog::{
-    OTHER_SECRET, SECRET, Type, as_args, block, capture, provider, replace_flags, resources,
-    secrets, seedable,
+    OTHER_SECRET, SECRET, Type, as_args, block, capture, checked_provider, provider, replace_flags,
+    resources, secrets, seedable,
 };
 use crate::leaks::{reveals, stored_seed, unpack};
 use crate::support::{Action, Cli, Workspace, each_cli};
@@ -48,7 +48,7 @@ fn captured(workspace: &Workspace) -> Vec<String> {
 
 fn a_seeded_ephemeral_secret_is_stable_and_in_no_file(cli: &Cli) {
     // The managed forms say what to expect. The CLI checks the condition in plan and in apply.
-    let managed = provider("") + &resources(secrets(), "a", r#"seed = "db""#);
+    let managed = checked_provider() + &resources(secrets(), "a", r#"seed = "db""#);
     let managed = cli.workspace(&managed).apply();
     let expected: Vec<_> = secrets()
         .map(|kind| kind.stored(&managed, "a").as_str().unwrap())
@@ -61,7 +61,7 @@ fn a_seeded_ephemeral_secret_is_stable_and_in_no_file(cli: &Cli) {
             error_message = "Another value."
           }
         }"#;
-    let workspace = cli.workspace(&(provider("") + &ephemerals(condition)));
+    let workspace = cli.workspace(&(checked_provider() + &ephemerals(condition)));
     for (kind, value) in secrets().zip(&expected) {
         workspace.write(&format!("{}.expected", kind.name), value);
     }
@@ -96,6 +96,9 @@ fn a_seeded_ephemeral_secret_is_stable_and_in_no_file(cli: &Cli) {
         .failed()
         .assert_error("", &["Another value."]);
     workspace.config(&(provider("") + &ephemerals(r#"seed = "db""#)));
+    let run = workspace.try_plan(&[]).failed();
+    secrets().for_each(|kind| run.assert_error("", &[kind.name, "needs `secret_check`"]));
+    workspace.config(&(checked_provider() + &ephemerals(r#"seed = "db""#)));
     workspace.apply();
     for (other, value) in captured(&workspace).iter().zip(expected) {
         assert_ne!(other, value);
@@ -129,7 +132,7 @@ fn a_seeded_secret_needs_the_providers_secret(cli: &Cli) {
 }
 
 fn a_short_secret_is_refused_without_being_quoted(cli: &Cli) {
-    let workspace = cli.workspace(&(provider("") + r#"resource "random_uuid" "a" {}"#));
+    let workspace = cli.workspace(&(checked_provider() + r#"resource "random_uuid" "a" {}"#));
     let short = &OTHER_SECRET[..31];
     workspace.var("secret", short);
     let run = workspace.try_plan(&[]).failed();
@@ -138,7 +141,7 @@ fn a_short_secret_is_refused_without_being_quoted(cli: &Cli) {
 }
 
 fn the_secret_and_the_arguments_enter_secret_types_only(cli: &Cli) {
-    let config = provider("")
+    let config = checked_provider()
         + &format!("provider \"random\" {{\nalias = \"other\"\nsecret = \"{OTHER_SECRET}\"\n}}\n")
         + &resources(seedable(), "a", r#"seed = "s""#)
         + &resources(seedable(), "other", "seed = \"s\"\nprovider = random.other")
@@ -170,7 +173,8 @@ fn the_secret_and_the_arguments_enter_secret_types_only(cli: &Cli) {
 }
 
 fn a_replace_that_would_not_rotate_a_secret_is_refused(cli: &Cli) {
-    let workspace = cli.workspace(&(provider("") + &resources(secrets(), "a", r#"seed = "db""#)));
+    let workspace =
+        cli.workspace(&(checked_provider() + &resources(secrets(), "a", r#"seed = "db""#)));
     let first = workspace.apply();
     let flags = replace_flags(secrets(), "a");
     let flags = as_args(&flags);
@@ -196,7 +200,7 @@ fn a_replace_that_would_not_rotate_a_secret_is_refused(cli: &Cli) {
 }
 
 fn a_plan_file_holds_no_new_secret_and_no_seed(cli: &Cli) {
-    let config = provider("")
+    let config = checked_provider()
         + r#"provider "random" {
                alias       = "early"
                secret      = var.secret
@@ -245,7 +249,7 @@ fn a_plan_file_holds_no_new_secret_and_no_seed(cli: &Cli) {
 }
 
 fn a_saved_plan_does_not_decide_a_secret(cli: &Cli) {
-    let config = provider("")
+    let config = checked_provider()
         + &resources(secrets(), "unseeded", "")
         + &resources(secrets(), "seeded", r#"seed = "db""#);
     let [original, copy] = [(); 2].map(|()| cli.workspace(&config));

@@ -32,6 +32,11 @@ const TEXT: &[(&str, &str)] = &[
     ("forbidden_substrings", r#"[@"ab"@, "cd"]"#),
 ];
 
+const SEAL_TO: (&str, &str) = (
+    "seal_to",
+    r#"[@"age1jng78g8jzxjxa8x979f9swsd6ucs980a6cks9xavaysppl5krqdq5kk2r5"@]"#,
+);
+
 /// Every argument of every type. `@VALUE@` marks a further position inside a collection.
 const ARGUMENTS: &[(&str, &[(&str, &str)])] = &[
     (
@@ -99,6 +104,18 @@ const ARGUMENTS: &[(&str, &[(&str, &str)])] = &[
         ],
     ),
     ("random_rotation", &[("every", r#""36500d""#)]),
+    ("random_sealed_bytes", &[("length", "8"), SEAL_TO]),
+    ("random_sealed_passphrase", &[("words", "3"), SEAL_TO]),
+    ("random_sealed_password", &[("length", "8"), SEAL_TO]),
+    (
+        "random_sealed_password_hash",
+        &[
+            ("password_wo", r#""p""#),
+            ("password_wo_version", "1"),
+            ("algorithm", r#""scram-sha-256""#),
+            SEAL_TO,
+        ],
+    ),
 ];
 
 #[test]

@@ -77,7 +77,7 @@ async fn only_the_seed_reaches_the_state() {
         let inner: serde_json::Map<_, _> = serde_json::from_slice(&inner).unwrap();
         inner.keys().cloned().collect::<Vec<_>>()
     };
-    assert_eq!(fields(&plan), ["first_plan", "seed", "version"]);
+    assert_eq!(fields(&plan), ["first_plan", "pending", "seed", "version"]);
     assert_eq!(fields(&new), ["seed", "version"]);
 }
 

@@ -265,11 +265,20 @@ fn a_stored_value_that_the_schema_lacks_is_named_once() {
         json!({"key": text, "unset": text, "rules": rules(json!({"port": "number", "id": "string"}))}),
     );
     let old = old.handle(Kind::Managed, THING).unwrap();
-    let created = old.apply(ApplyRequest {
-        prior: &Value::Null,
-        planned: &old.schema().block.build(|_, _| Value::Unknown),
-        config: &old.schema().block.empty(),
+    let (prior, config) = (&Value::Null, &old.schema().block.empty());
+    let planned = old.plan(PlanRequest {
+        prior,
+        config,
+        prior_private: &[],
         planned_private: &[],
+        cli_carries: false,
+    });
+    let planned = planned.value.unwrap();
+    let created = old.apply(ApplyRequest {
+        prior,
+        planned: &planned.state,
+        config,
+        planned_private: &planned.private,
     });
     let created = created.value.unwrap();
 

@@ -23,15 +23,10 @@ case "each algorithm gives its kind of key, which never expires" {
   }
 }
 
-case "a sealed key is null in the state, and comes back when it is unsealed" {
-  resource = "certificate_key"
-  step {
-    config = { algorithm = "ED25519", seal_to = ["age1lgkt796acpssaw67egxs8hthcl0cy0l3yqh2wdjw5mttnh628fzswx0dat"] }
-    expect = { private_key_pem = null }
-  }
+case "a sealed key is the same kind of key" {
+  resource = "certificate_sealed_key"
   step {
     config = { algorithm = "ED25519" }
-    action = "update"
     match  = { private_key_pem = "\nMC4CAQAwBQYDK2Vw" }
   }
 }

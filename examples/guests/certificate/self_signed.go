@@ -73,7 +73,7 @@ func checkKey(ctx *tfwasm.Context, config tfwasm.Object) error {
 	if !config.IsNull(writeOnly) && config.IsNull(version) {
 		ctx.Warn(tfwasm.Path{writeOnly}, writeOnly+" has no version",
 			"Terraform cannot see a write-only argument change, so a new key would keep the old certificate. "+
-				"Set "+version+", as to the sealed_version of a certificate_key.")
+				"Set "+version+", as to the sealed_version of a certificate_sealed_key.")
 	}
 	// An unknown may yet turn out null.
 	if !config.IsKnown(plain) || !config.IsKnown(writeOnly) {
@@ -92,8 +92,8 @@ func keyArgument(args tfwasm.Object) (string, error) {
 		return "", &tfwasm.Error{
 			Path:    tfwasm.Path{"private_key_pem"},
 			Summary: "set exactly one of private_key_pem and private_key_pem_wo",
-			Detail: "The private_key_pem of a certificate_key with seal_to is null. " +
-				"Open it with the ephemeral certificate_unsealed, and set private_key_pem_wo to its value.",
+			Detail: "For a certificate_sealed_key, " +
+				"open it with the ephemeral certificate_unsealed, and set private_key_pem_wo to its value.",
 		}
 	case plain:
 		return "private_key_pem", nil

@@ -10,8 +10,8 @@ use crate::parts::sizes::{LIMIT, clamp, refuse_absurd};
 object! {
     /// Random bytes for a key or another secret, in two kinds of base64 and in hexadecimal.
     ///
-    /// The state holds them in the clear, unless `seal_to` encrypts them. The ephemeral
-    /// `random_bytes` stores nothing, and `random_id` suits bytes that are not secret.
+    /// The state holds them in the clear. `random_sealed_bytes` stores them encrypted, and the
+    /// ephemeral `random_bytes` not at all. `random_id` suits bytes that are not secret.
     pub struct Bytes {
         /// The number of bytes.
         length: i64 = min(1).limit(LIMIT).examples([1, 32]),
@@ -38,8 +38,8 @@ pub const RESOURCE: Resource<Bytes, Encodings> = SHARED
     .import(
         import,
         "The id is the bytes in standard base64, with padding. Terraform prints ids, so put it in \
-         an environment variable and give the id `tfwasm-env:NAME`. An `import` block still puts the value in \
-         the plan file.",
+         an environment variable and give the id `tfwasm-env:NAME`. Unless the type is sealed, an `import` block still \
+         puts the value in the plan file.",
         &["AAECAwQFBgcICQ=="],
     )
     .adopt(adopt)

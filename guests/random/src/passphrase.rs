@@ -12,8 +12,8 @@ object! {
     ///
     /// Its words come from the [EFF's large word list](https://www.eff.org/deeplinks/2016/07/new-wordlists-random-passphrases)
     /// (CC BY 3.0 US), which has 7,776. Terraform hides the result in its output, but the state
-    /// holds it in the clear, unless `seal_to` encrypts it. The ephemeral `random_passphrase` stores
-    /// nothing.
+    /// holds it in the clear. `random_sealed_passphrase` stores it encrypted, and the ephemeral
+    /// `random_passphrase` not at all.
     pub struct Passphrase {
         /// The number of words. Each adds 12.9 bits of entropy.
         words: i64 = default(6).min(1).limit(LIMIT).examples([4, 8]),
@@ -42,8 +42,8 @@ pub const RESOURCE: Resource<Passphrase, Generated> = SHARED
     .import(
         import,
         "The id is the passphrase itself, whose words must be from the same list. Terraform prints \
-         ids, so put it in an environment variable and give the id `tfwasm-env:NAME`. An `import` block still puts the value in \
-         the plan file.",
+         ids, so put it in an environment variable and give the id `tfwasm-env:NAME`. Unless the type is sealed, an `import` block still \
+         puts the value in the plan file.",
         &["anvil-cosmic-gravy-mumble-sixth-tulip"],
     )
     .adopt(adopt)

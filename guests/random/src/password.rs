@@ -25,8 +25,8 @@ pub const RESOURCE: Resource<Rules, Password> = SHARED
     .description(
         "A random password of letters, digits and special characters. All its rules combine, and \
          favour no position beyond what they force.\n\n\
-         Terraform hides it in its output, but the state holds it in the clear, unless \
-         `seal_to` encrypts it. The ephemeral `random_password` stores nothing. A `moved` block can \
+         Terraform hides it in its output, but the state holds it in the clear. \
+         `random_sealed_password` stores it encrypted, and the ephemeral `random_password` not at all. A `moved` block can \
          bring a `random_string` here, with its value, unless it was made from a seed.",
     )
     .attributes(|all| {
@@ -39,8 +39,8 @@ pub const RESOURCE: Resource<Rules, Password> = SHARED
     .import(
         import,
         "The id is the password itself. Terraform prints ids, so put it in an environment variable \
-         and give the id `tfwasm-env:NAME`. An `import` block still puts the value in \
-         the plan file.",
+         and give the id `tfwasm-env:NAME`. Unless the type is sealed, an `import` block still \
+         puts the value in the plan file.",
         &["Sample-Value-01"],
     )
     .adopt(policy::adopt)

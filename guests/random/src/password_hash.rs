@@ -9,7 +9,7 @@ const NAMES: [&str; 4] = ["bcrypt", "sha512-crypt", "scram-sha-256", "argon2id"]
 
 object! {
     /// A salted hash of a password. Unlike that of Terraform's `bcrypt()`, it is the same in every plan.
-    /// The state holds it in the clear, unless `seal_to` encrypts it.
+    /// The state holds it in the clear, and that of a `random_sealed_password_hash` encrypted.
     ///
     /// | `algorithm` | For | `cost` is | Default | Range | Longest password |
     /// |---|---|---|---|---|---|
@@ -18,12 +18,11 @@ object! {
     /// | `"scram-sha-256"` | PostgreSQL | Iterations, which a client pays at each login | 4,096 | 4,096 to 1,000,000 | 1,024 bytes, of ASCII only |
     /// | `"argon2id"` | New applications | Passes over 19 MiB | 2 | 1 to 50 | 1,024 bytes |
     pub struct Hashing {
-        /// The password, which the state then holds. Set this or `password_wo`. With `seal_to`, it
-        /// must be `password_wo`.
+        /// The password, which the state then holds. Set this or `password_wo`.
         password: Option<String> = sensitive().examples(["Sample-Value-01"]),
         /// The password, kept out of the plan and the state. It may be ephemeral.
         password_wo: Option<String> = sensitive().write_only().examples(["Sample-Value-02"]),
-        /// Change this whenever `password_wo` changes, to get the new hash.
+        /// `password_wo` needs it. Change it whenever that changes, to get the new hash.
         password_wo_version: Option<i64>,
         /// The format of the hash.
         algorithm: String = one_of(NAMES),
@@ -55,13 +54,16 @@ pub const RESOURCE: Resource<Hashing, Hashed> = Resource::new(NAME, generate)
     .seal()
     .validate(validate)
     .example(
-        r#"resource "random_password" "admin" {
-  length = 24
+        r#"variable "admin_password" {
+  type      = string
+  default   = "Sample-Value-01"
+  ephemeral = true
 }
 
 resource "random_password_hash" "admin" {
-  password  = random_password.admin.result
-  algorithm = "sha512-crypt"
+  password_wo         = var.admin_password
+  password_wo_version = 1
+  algorithm           = "sha512-crypt"
 }
 "#,
     );
@@ -111,7 +113,7 @@ fn call(call: Call, context: &mut Context) -> Result<String> {
 }
 
 /// Each check is made as soon as its own arguments are known, since the hash waits for apply.
-fn validate(config: &Value, context: &mut Context) -> Result<()> {
+fn validate(config: &Value, _: &mut Context) -> Result<()> {
     let passwords = ["password", "password_wo"].map(|name| (name, config.field(name)));
     let given = passwords.iter().filter(|(_, password)| !password.is_null());
     if given.clone().count() == 0
@@ -125,8 +127,8 @@ fn validate(config: &Value, context: &mut Context) -> Result<()> {
     }
     if !config.field("password_wo").is_null() && config.field("password_wo_version").is_null() {
         let detail = "Terraform cannot see a write-only argument change, so a new password would keep \
-                      the old hash. Set `password_wo_version`, and raise it with each new password.";
-        context.warn(Diagnostic::new("`password_wo` has no version", detail).at("password_wo"));
+                      the old hash. Set `password_wo_version`, and change it with each new password.";
+        return Err(Diagnostic::new("`password_wo` needs a version", detail).at("password_wo"));
     }
     let algorithm = find(&config.get::<String>("algorithm")?)?;
     for (name, password) in given.filter(|(_, password)| password.is_known()) {
@@ -200,7 +202,7 @@ fn check_password(algorithm: &Algorithm, argument: &str, password: &str) -> Resu
 fn not_one_password() -> Diagnostic {
     Diagnostic::new(
         "A hash needs one password",
-        "Set exactly one of `password` and `password_wo`.",
+        "Set exactly one of `password` and `password_wo`. A sealed hash has only the second.",
     )
     .at("password")
 }

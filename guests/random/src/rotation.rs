@@ -13,16 +13,16 @@ use self::schedule::{Period, read_time, write_time};
 type Triggers = Option<BTreeMap<String, Option<String>>>;
 
 object! {
-    /// A counter that time advances. Put `generation` in a keeper or a seed, and that value rotates
-    /// on a schedule.
+    /// A counter that time advances. Put `generation` in a keeper, and that value rotates on a
+    /// schedule. For a seeded secret, use `last_rotation`, which never repeats.
     ///
     /// Once `next_rotation` has passed, the next plan updates this resource in place and raises
     /// `generation` by exactly one, however late it comes. The new value is in that plan. Nothing
     /// happens between runs, and only Terraform 1.16 or later sees the date with `-refresh=false`.
     /// To rotate now, as after a leak, change `triggers`.
     ///
-    /// A new resource counts from 1 again, so a seed that holds `generation` would repeat. It
-    /// therefore refuses to be replaced. To carry on from a lost one, import it.
+    /// A new resource counts from 1 again, and a seeded value that follows `generation` would repeat.
+    /// So it refuses to be replaced, though it cannot refuse a taint. To carry on from a lost one, import it.
     ///
     /// A `moved` block can bring a `time_rotating` of hashicorp/time here, as generation 1, with its
     /// period, its `triggers` and its date. Its `id` becomes `last_rotation`, in UTC.

@@ -252,10 +252,12 @@ typedef struct {
   // Returns a stored state in today's schema, with null for what it cannot know.
   const tf_value *(*upgrade)(const char *source_type, uint32_t source_version,
                              const tf_value *state);
-  // Offers seal_to, with which the host encrypts the sensitive results in the state.
+  // The host serves P_sealed_x beside P_x, with the sensitive results encrypted in the state.
   bool seal;
   // A replace by -replace or replace_triggered_by fails, with this message as the way out.
   const char *refuse_replace;
+  // The type itself is sealed, so that there is no clear one.
+  bool seal_only;
 } tf_resource;
 
 typedef struct {

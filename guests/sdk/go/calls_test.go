@@ -139,7 +139,8 @@ func TestTheSchemaHasTheKeysOfRevision3(t *testing.T) {
 		`{"follows":["a"]}`:                    Attribute{Follows: true, FollowsOnly: []string{"a"}},
 		`{"follows":[]}`:                       Attribute{FollowsOnly: []string{}},
 		`{"on_change":"renew"}`:                Attribute{OnChange: Renew},
-		`{"seal":true,"refuse_replace":"No."}`: Resource{Seal: true, RefuseReplace: "No."},
+		`{"refuse_replace":"No.","seal":true}`: Resource{Seal: true, RefuseReplace: "No."},
+		`{"seal":"only"}`:                      Resource{SealOnly: true},
 		`{"plan":true}`:                        Resource{Plan: func(*Context, *Plan) (Object, error) { return nil, nil }},
 	} {
 		equal(t, mustMarshal(declared), want)

@@ -48,8 +48,10 @@ type Resource struct {
 	Version uint32 `json:"version,omitempty"`
 	// MovesFrom lists the types that a moved block may bring here, through Upgrade.
 	MovesFrom []string `json:"moves_from,omitempty"`
-	// Seal offers seal_to, with which the host encrypts the sensitive results in the state.
-	Seal bool `json:"seal,omitempty"`
+	// Seal makes the host serve P_sealed_x beside P_x, with the sensitive results encrypted in the state.
+	Seal bool `json:"-"`
+	// SealOnly seals the type itself, so that there is no clear one.
+	SealOnly bool `json:"-"`
 	// RefuseReplace makes a replace by -replace or replace_triggered_by fail, with this message as
 	// the way out.
 	RefuseReplace string `json:"refuse_replace,omitempty"`

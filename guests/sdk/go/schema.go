@@ -48,12 +48,19 @@ func (r Resource) MarshalJSON() ([]byte, error) {
 		Attribute string `json:"attribute"`
 		Verbatim  bool   `json:"verbatim,omitempty"`
 	}
+	var seal any
+	if r.SealOnly {
+		seal = "only"
+	} else if r.Seal {
+		seal = true
+	}
 	return json.Marshal(struct {
 		fields
+		Seal     any  `json:"seal,omitempty"`
 		Seed     seed `json:"seed,omitzero"`
 		Validate bool `json:"validate,omitempty"`
 		Plan     bool `json:"plan,omitempty"`
-	}{fields(r), seed{r.Seed, r.VerbatimSeed}, r.Validate != nil, r.Plan != nil})
+	}{fields(r), seal, seed{r.Seed, r.VerbatimSeed}, r.Validate != nil, r.Plan != nil})
 }
 
 // MarshalJSON returns the import's part of the schema document.

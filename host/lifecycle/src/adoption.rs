@@ -1,20 +1,19 @@
 //! How long an imported value can adopt a configuration, which would otherwise replace it.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
 
 use tfwasm_value::schema::{Attribute, Resource};
 use tfwasm_value::{Path, Value};
 
-use crate::private::Stored;
-use crate::{Diagnostic, Seed};
+use crate::Diagnostic;
+use crate::private::{Adoption, Stored};
 
 const LONGEST_MS: u64 = 30 * 24 * 60 * 60 * 1000;
 
 pub(crate) fn is_open(schema: &Resource, state: &Value, stored: &Stored, paths: &[Path]) -> bool {
     let guessed = &unrecorded(schema, state) | &stored.unrecorded;
     let is_guess = |path: &Path| path.root().is_some_and(|name| guessed.contains(name));
-    stored.imported || paths.iter().all(is_guess)
+    stored.is_imported() || paths.iter().all(is_guess)
 }
 
 /// Arguments that cannot be null in a state that this host wrote. Old imports left them so.
@@ -35,45 +34,21 @@ pub(crate) fn unrecorded(schema: &Resource, state: &Value) -> BTreeSet<String> {
 /// and the apply after `terraform import` the second. After an `import` block the second may come
 /// months later, so time ends adoption too.
 pub(crate) fn count_refresh(stored: &mut Stored, unix_ms: u64) {
-    let imported_at = stored.seed.and_then(|seed| seed.unix_ms());
+    let imported_at = stored.seed_facts().and_then(|(_, drawn)| drawn);
     let is_old = imported_at.is_some_and(|then| unix_ms.saturating_sub(then) > LONGEST_MS);
-    stored.refreshes = match stored.refreshes {
-        _ if !stored.imported => None,
-        Some(0) => Some(1),
-        Some(1) if !is_old => Some(2),
+    stored.adoption = match stored.adoption {
+        Adoption::Open(Some(0)) => Adoption::Open(Some(1)),
+        Adoption::Open(Some(1)) if !is_old => Adoption::Open(Some(2)),
         // Format 1 does not say whether an apply has followed, so it gets one more.
-        None => Some(2),
-        Some(_) => None,
+        Adoption::Open(None) => Adoption::Open(Some(2)),
+        _ => Adoption::Over,
     };
-    stored.imported = stored.refreshes.is_some();
 }
 
-/// The imported objects that this run has refreshed, by their seeds.
-#[derive(Default)]
-pub(crate) struct Refreshed(Mutex<BTreeSet<[u8; 32]>>);
-
-impl Refreshed {
-    fn key(stored: &Stored) -> Option<[u8; 32]> {
-        Some(Seed::from(stored.seed.filter(|_| stored.imported)?).bytes)
-    }
-
-    pub fn add(&self, stored: &Stored) {
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .extend(Self::key(stored));
-    }
-
-    /// Whether this run would leave the object's count of refreshes as it is.
-    pub fn lacks(&self, stored: &Stored) -> bool {
-        Self::key(stored).is_some_and(|key| {
-            !self
-                .0
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .contains(&key)
-        })
-    }
+/// What a refresh notes of an object that can still adopt, so that a plan can tell whether it had one.
+pub(crate) fn key(stored: &Stored) -> Option<String> {
+    let facts = stored.is_imported().then(|| stored.seed_facts())?;
+    facts.map(|(id, _)| id)
 }
 
 /// `-minimal-refresh` refreshes only what has a change. So a plan with no refresh leaves an attribute

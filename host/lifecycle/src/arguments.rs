@@ -101,6 +101,16 @@ pub(crate) fn refuse_write_only(block: &Block, config: &Value, report: &mut Repo
     );
 }
 
+/// A sealed type lacks those at its top level, but one may be nested.
+pub(crate) fn refuse_stored_secrets(block: &Block, config: &Value, report: &mut Report) {
+    visit(block, config, &Path::default(), &mut |a, value, path| {
+        if a.is_stored_secret() && !value.is_null() {
+            let problem = "is sensitive, and Terraform would store it in the clear, so a sealed type cannot take it";
+            report.add(invalid(path(), problem));
+        }
+    });
+}
+
 /// Terraform lets blocks merge in a plan, but not the elements of a nested attribute.
 fn loses_elements(attribute: &Attribute, value: &Value) -> bool {
     attribute

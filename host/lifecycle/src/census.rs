@@ -1,13 +1,22 @@
-//! What one run has met, for the warnings that no single object can give.
+//! What one run has met. A census is for the warnings that no single object can give.
 //!
-//! A plan shows the provider a tainted object only as a stored one and a new one. Nothing here decides
+//! A plan shows the provider a tainted object only as a stored one and a new one. No census decides
 //! an action, and each warning comes in whichever order its two objects do.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
+/// What one call leaves for a later one of the same run.
 #[derive(Default)]
-pub(crate) struct Census(Mutex<HashMap<String, HashSet<Entry>>>);
+pub(crate) struct Shared<T>(Mutex<T>);
+
+impl<T> Shared<T> {
+    pub fn lock(&self) -> MutexGuard<'_, T> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(crate) type Census = Shared<HashMap<String, HashSet<Entry>>>;
 
 #[derive(Default, PartialEq, Eq, Hash)]
 pub(crate) struct Entry {
@@ -27,7 +36,7 @@ pub(crate) enum Meeting {
 impl Census {
     /// Says whether a new object is the twin of another under the same key.
     pub fn meet(&self, key: String, entry: Entry) -> Option<Meeting> {
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = self.lock();
         let others = all.entry(key).or_default();
         let twins = others.iter().filter(|other| {
             (entry.replaces.is_none() || entry.replaces != other.replaces)

@@ -1,9 +1,11 @@
 //! All that one plan knows before a guest has its say.
 
+use tfwasm_sealing::{Envelope, Recipients};
 use tfwasm_value::schema::Resource;
 use tfwasm_value::{Path, Value};
 
 use crate::expiry::Due;
+use crate::private::Custody;
 use crate::seed::Derivation;
 use crate::settings::{GenerateAt, Settings};
 use crate::state::{Diff, Draft, Follows, SemanticEquality, as_stored, with_defaults};
@@ -13,8 +15,8 @@ pub(crate) struct Change<'a> {
     pub schema: &'a Resource,
     pub settings: &'a Settings,
     pub cli_carries: bool,
-    /// The object is sealed, was or may be, so no plan may hold its seed or a trace of its results.
-    pub is_sealing: bool,
+    /// Of a sealed type: what the state has, and the recipients that the configuration names.
+    pub sealed: Option<(Envelope, Value)>,
     /// As written, with write-only arguments unknown.
     pub config: Value,
     /// Null on create, and in the further call of a replace.
@@ -49,7 +51,7 @@ impl<'a> Change<'a> {
             schema,
             settings,
             cli_carries: false,
-            is_sealing: false,
+            sealed: None,
             filled: with_defaults(&schema.block, &config),
             prior: with_defaults(&schema.block, state),
             config,
@@ -107,12 +109,18 @@ impl<'a> Change<'a> {
             && adoption::is_open(self.schema, self.state, &self.old.stored, paths)
     }
 
+    /// Whether the files or the seed may not be sealed as the configuration says.
+    pub fn reseals(&self) -> bool {
+        self.sealed.as_ref().is_some_and(|(old, to)| {
+            !(matches!(self.old.stored.custody, Custody::Sealed(_))
+                && to.is_known()
+                && Recipients::names(to) == Recipients::names(&old.to))
+        })
+    }
+
+    /// No plan may hold the seed of a sealed object.
     pub fn generate_at(&self) -> GenerateAt {
-        if self.is_sealing {
-            GenerateAt::Apply
-        } else {
-            self.settings.generate_at
-        }
+        (self.sealed.as_ref()).map_or(self.settings.generate_at, |_| GenerateAt::Apply)
     }
 
     pub fn derivation(&self) -> Derivation {

@@ -5,20 +5,10 @@ mod tests;
 
 use tfwasm_value::{Path, Value};
 
+use crate::action::Action;
 use crate::change::Change;
 use crate::expiry::Due;
 use crate::state::is_unknown_at;
-
-#[derive(Debug, PartialEq)]
-pub(crate) enum Action {
-    NoOp,
-    Create,
-    Update,
-    /// An update that changes only private data. That attribute is unknown in its plan.
-    Touch(String),
-    /// Terraform follows this with a further call, which is a `Create`.
-    Replace(Vec<Path>),
-}
 
 /// What the guest has said of a change.
 #[derive(Default)]
@@ -35,7 +25,11 @@ pub(crate) fn decide(change: &Change<'_>, paths: &[Path], opinion: &Opinion) -> 
         return Action::Create;
     }
     if change.is_settled() {
-        return change.touch.clone().map_or(Action::NoOp, Action::Touch);
+        return match &change.touch {
+            _ if change.reseals() => Action::Reseal,
+            Some(name) => Action::Touch(name.clone()),
+            None => Action::NoOp,
+        };
     }
     let mut paths = opinion.remaining(paths).to_vec();
     if let Some((planned, asked)) = &opinion.hook {
@@ -62,19 +56,5 @@ impl Opinion {
     /// The schema's paths that adoption leaves.
     pub fn remaining<'p>(&self, paths: &'p [Path]) -> &'p [Path] {
         self.adopted.as_ref().map_or(paths, |_| &[])
-    }
-}
-
-impl Action {
-    pub fn paths(&self) -> &[Path] {
-        match self {
-            Self::Replace(paths) => paths,
-            _ => &[],
-        }
-    }
-
-    /// Whether an apply follows from this very call.
-    pub fn applies(&self) -> bool {
-        matches!(self, Self::Create | Self::Update | Self::Touch(_))
     }
 }

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use tfwasm_sealing::KeyError;
 use tfwasm_value::Path;
-use tfwasm_value::schema::Resource;
+use tfwasm_value::schema::{Resource, SEAL_TO};
 
 /// The way out when a provider's own files are at fault.
 pub const REINSTALL: &str = "Install the provider again: run `tfwasm install`, if that is where it came \
@@ -70,6 +71,20 @@ impl Diagnostic {
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+}
+
+impl From<KeyError> for Diagnostic {
+    fn from(error: KeyError) -> Self {
+        let said = |summary| Self::error(summary, error.to_string());
+        match error {
+            KeyError::Recipient(_) => {
+                said("Invalid value for `seal_to`").at(Path::attribute(SEAL_TO))
+            }
+            // With a path, Terraform would print the line.
+            KeyError::PrivateKey(_) => said("`seal_to` holds a private key"),
+            KeyError::Identity(_) => said("Invalid value for `age_identity`"),
+        }
     }
 }
 

@@ -1,8 +1,11 @@
 //! All that the lifecycle takes from the machine, so that tests can fix it.
 
 use std::env::{self, VarError};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
-use std::{io, thread};
+use std::path::PathBuf;
+use std::time::{SystemTime, UNIX_EPOCH};
+use std::{fs, io};
+
+use sha2::{Digest, Sha256};
 
 use crate::Seed;
 
@@ -12,14 +15,34 @@ pub trait Environment: Send + Sync {
 
     fn variable(&self, name: &str) -> Result<String, VarError>;
 
+    /// Entropy that no guest gets as its seed.
+    fn nonce(&self) -> io::Result<[u8; 32]> {
+        Ok(self.fresh_seed()?.bytes)
+    }
+
     fn unix_ms(&self) -> io::Result<u64> {
         let now = SystemTime::now().duration_since(UNIX_EPOCH);
         Ok(now.map_err(io::Error::other)?.as_millis() as u64)
     }
 
-    fn sleep(&self, time: Duration) {
-        thread::sleep(time);
+    /// Lets another process on this machine tell that data is from this one, and not from a state.
+    fn vouch_for(&self, data: &[u8]) -> io::Result<()> {
+        fs::File::create_new(voucher(data)).map(drop)
     }
+
+    /// True once for each piece of data that was vouched for.
+    fn redeem(&self, data: &[u8]) -> bool {
+        fs::remove_file(voucher(data)).is_ok()
+    }
+
+    /// Whether the CLI runs a command that cannot apply. The protocol does not say.
+    fn only_plans(&self) -> bool {
+        false
+    }
+}
+
+fn voucher(data: &[u8]) -> PathBuf {
+    env::temp_dir().join(format!("tfwasm-{}", hex::encode(Sha256::digest(data))))
 }
 
 /// The operating system's entropy, clock and environment variables.
@@ -37,5 +60,13 @@ impl Environment for System {
 
     fn variable(&self, name: &str) -> Result<String, VarError> {
         env::var(name)
+    }
+
+    #[cfg(target_os = "linux")]
+    fn only_plans(&self) -> bool {
+        let parent = std::os::unix::process::parent_id();
+        let line = fs::read_to_string(format!("/proc/{parent}/cmdline")).unwrap_or_default();
+        let command = line.split('\0').skip(1).find(|it| !it.starts_with('-'));
+        matches!(command, Some("plan" | "import"))
     }
 }

@@ -59,7 +59,7 @@ pub(crate) fn asked<'d>(schema: &Resource, diff: &'d Diff) -> Option<&'d str> {
 /// Gives the moment, which a plan can leave unknown so that the apply records that it was the first.
 pub(crate) fn held_back<'s>(schema: &'s Resource, stored: &Stored) -> Option<&'s str> {
     let (moment, by) = schema.expiry()?;
-    (stored.imported && by == Expires::Update).then_some(moment)
+    (stored.is_imported() && by == Expires::Update).then_some(moment)
 }
 
 pub(crate) fn adopted(schema: &Resource, argument: &str) -> Diagnostic {

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use tfwasm_value::schema::{Attribute, Resource};
+use tfwasm_value::schema::{Attribute, Resource, SEALED};
 use tfwasm_value::{Type, Value, printable};
 
 use crate::Diagnostic;
@@ -20,9 +20,11 @@ pub(crate) struct Inventory {
 impl Inventory {
     pub fn of(schema: &Resource, state: &Value) -> Self {
         let mut names = BTreeSet::new();
-        for (name, attribute) in &schema.block.attributes {
+        for (name, attribute) in &schema.opened().block.attributes {
             if attribute.any(&Attribute::is_result) {
-                list(state.get(name), &attribute.ty, name, &mut names);
+                let is_sealed = !schema.block.attributes.contains_key(name);
+                let holder = if is_sealed { state.get(SEALED) } else { state };
+                list(holder.get(name), &attribute.ty, name, &mut names);
             }
         }
         Self {

@@ -10,6 +10,7 @@ mod diagnostic;
 mod state;
 
 // What a decision is made of.
+mod action;
 mod adoption;
 mod arguments;
 mod census;
@@ -19,7 +20,6 @@ mod expiry;
 pub mod guest;
 mod inventory;
 mod private;
-mod sealing;
 mod secret_check;
 mod seed;
 mod settings;
@@ -42,6 +42,7 @@ pub use guest::Guest;
 pub use operations::{ApplyRequest, Handle, MoveRequest, Object, PlanRequest, Planned};
 pub use private::{Private, PrivateError};
 pub use provider::{Conflict, Provider};
+pub use secret_check::check_of;
 pub use seed::Seed;
 pub use settings::{provider_block, provider_block_of};
 pub use tfwasm_value::check_consistent;

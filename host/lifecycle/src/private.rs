@@ -10,17 +10,19 @@ use base64::prelude::BASE64_STANDARD;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, from_value, json};
+use tfwasm_sealing::Secrets;
 use tfwasm_value::schema::Resource;
 
+use crate::action::Action;
 use crate::inventory::Inventory;
 use crate::seed::ObjectSeed;
-use crate::state::Fingerprint;
+use crate::state::{Fingerprint, digest};
 use crate::{Diagnostic, Seed};
 
 const KEY: &str = "tfwasm";
 /// Beside the first key, so that an earlier release can ignore it.
 const INVENTORY: &str = "tfwasm_inventory";
-const VERSION: u64 = 3;
+const VERSION: u64 = 4;
 /// The keys that each format added. Data is written in the oldest that holds it, for a roll back.
 const FORMATS: [&[&str]; 2] = [
     &["seed", "imported", "unrecorded", "first_plan"],
@@ -40,36 +42,50 @@ pub struct Private {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Stored {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub seed: Option<ObjectSeed>,
-    /// The value was imported, and can still adopt a configuration.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub imported: bool,
-    /// How many refreshes have been stored since the import. Format 1 has no count.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub refreshes: Option<u8>,
+    #[serde(skip)]
+    pub custody: Custody,
+    #[serde(skip)]
+    pub adoption: Adoption,
     /// Arguments that were null in the state, and now hold defaults that may not be true.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub unrecorded: BTreeSet<String>,
     /// When the last refresh found that the object had expired.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expired_ms: Option<u64>,
-    /// The object is sealed, and so is its seed.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub sealed: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub sealed_seed: Option<SealedSeed>,
     #[serde(skip)]
     pub inventory: Option<Inventory>,
 }
 
+/// How the seed is kept. It gives the results, so it is as secret as they are.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Custody {
+    Clear(Option<ObjectSeed>),
+    /// A `moved` block has brought these to a sealed type, which has no other place for them. Terraform
+    /// gives a move no recipients, so the next apply seals them.
+    Arriving(Option<ObjectSeed>, Secrets),
+    Sealed(Option<SealedSeed>),
+}
+
+impl Default for Custody {
+    fn default() -> Self {
+        Self::Clear(None)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct SealedSeed {
     /// An armored age file of the seed's JSON.
     pub file: String,
-    pub id: String,
-    pub is_derived: bool,
+    pub unix_ms: Option<u64>,
+}
+
+/// Whether an imported value can still adopt a configuration.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Adoption {
+    #[default]
+    Over,
+    /// With the count of refreshes that were stored since the import. Format 1 has none.
+    Open(Option<u8>),
 }
 
 /// Lives from the call that plans an existing object to the further call that plans its replacement.
@@ -78,23 +94,23 @@ pub(crate) struct SealedSeed {
 pub(crate) struct Replaced {
     /// The configuration asks for the replace, and not `-replace` or `replace_triggered_by`.
     pub replacing: bool,
-    /// A digest of the secret that goes. A sealed one has none, since it would let a reader test a guess.
+    /// A digest of the secret that goes.
     pub old_secret: Option<String>,
     /// The id of its seed, if that was derived.
     pub old_seed: Option<String>,
-    pub sealed_version: Option<u64>,
 }
 
 /// Lives from the last plan to the apply.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Pending {
-    /// The attribute that is unknown only so that there is an update. It keeps its value.
-    pub touched: Option<String>,
+    pub action: Action,
     /// An argument has asked for a renewal.
     pub renews: bool,
-    /// The sealed results that an update computes again, which its plan cannot show.
+    /// The sealed results that the apply computes, which its plan cannot show.
     pub reopened: BTreeSet<String>,
+    /// The `sealed_version` that the first plan drew.
+    pub version: Option<i64>,
 }
 
 /// Lives from the plan to the apply. Every CLI hands it to the destroy of a replace, and Terraform
@@ -119,21 +135,33 @@ pub(crate) struct FirstPlan {
 }
 
 impl Stored {
-    /// Whether the seed was derived, if there is one.
-    pub fn is_derived(&self) -> Option<bool> {
-        let clear = self.seed.map(|seed| matches!(seed, ObjectSeed::Derived(_)));
-        clear.or(self.sealed_seed.as_ref().map(|seed| seed.is_derived))
+    /// The seed, if a plan may use it.
+    pub fn seed(&self) -> Option<ObjectSeed> {
+        match self.custody {
+            Custody::Clear(seed) => seed,
+            _ => None,
+        }
     }
 
     pub fn derived_id(&self) -> Option<String> {
-        self.is_derived().filter(|is_derived| *is_derived)?;
-        self.seed_id()
+        let derived = self.seed().filter(|it| it.unix_ms().is_none());
+        derived.map(ObjectSeed::id)
     }
 
-    fn seed_id(&self) -> Option<String> {
-        self.seed
-            .map(ObjectSeed::id)
-            .or_else(|| Some(self.sealed_seed.as_ref()?.id.clone()))
+    /// What tells the seed from others, and when it was drawn.
+    pub fn seed_facts(&self) -> Option<(String, Option<u64>)> {
+        match &self.custody {
+            Custody::Clear(seed) | Custody::Arriving(seed, _) => {
+                seed.map(|it| (it.id(), it.unix_ms()))
+            }
+            Custody::Sealed(seed) => {
+                (seed.as_ref()).map(|it| (digest(&it.file.as_str().into()), it.unix_ms))
+            }
+        }
+    }
+
+    pub fn is_imported(&self) -> bool {
+        self.adoption != Adoption::Over
     }
 
     pub fn take_lost(&mut self, schema: &Resource) -> Vec<Diagnostic> {
@@ -141,9 +169,9 @@ impl Stored {
         inventory.map(|it| it.take_lost(schema)).unwrap_or_default()
     }
 
-    pub fn holding(seed: Option<ObjectSeed>) -> Self {
+    pub fn holding(custody: Custody) -> Self {
         Self {
-            seed,
+            custody,
             ..Self::default()
         }
     }
@@ -195,11 +223,22 @@ impl Private {
         inventory: Option<Inventory>,
     ) -> serde_json::Result<Self> {
         let mut part = |key| fields.remove(key).unwrap_or_default();
+        let custody = match (from_value(part("seed"))?, from_value(part("arriving"))?) {
+            _ if part("sealed") == true => Custody::Sealed(from_value(part("sealed_seed"))?),
+            (seed, Some(secrets)) => Custody::Arriving(seed, secrets),
+            (seed, None) => Custody::Clear(seed),
+        };
+        let adoption = match from_value(part("refreshes"))? {
+            count if part("imported") == true => Adoption::Open(count),
+            _ => Adoption::Over,
+        };
         Ok(Self {
             replaced: from_value(part("replaced"))?,
             pending: from_value::<Option<_>>(part("pending"))?.unwrap_or_default(),
             first_plan: from_value(part("first_plan"))?,
             stored: Stored {
+                custody,
+                adoption,
                 inventory,
                 ..from_value(Json::Object(fields))?
             },
@@ -217,7 +256,19 @@ impl Private {
             ("pending", json!(pending)),
             ("first_plan", json!(self.first_plan)),
         ];
-        let parts = parts.into_iter().filter(|(_, part)| !part.is_null());
+        let custody = match &self.stored.custody {
+            Custody::Clear(seed) => [("seed", json!(seed)), ("arriving", Json::Null)],
+            Custody::Arriving(seed, secrets) => {
+                [("seed", json!(seed)), ("arriving", json!(secrets))]
+            }
+            Custody::Sealed(seed) => [("sealed", json!(true)), ("sealed_seed", json!(seed))],
+        };
+        let adoption = match self.stored.adoption {
+            Adoption::Open(count) => vec![("imported", json!(true)), ("refreshes", json!(count))],
+            Adoption::Over => Vec::new(),
+        };
+        let parts = parts.into_iter().chain(custody).chain(adoption);
+        let parts = parts.filter(|(_, part)| !part.is_null());
         fields.extend(parts.map(|(key, part)| (key.to_owned(), part)));
         let format = |key: &String| (1..).zip(FORMATS).find(|(_, keys)| keys.contains(&&**key));
         let versions = fields
@@ -229,20 +280,15 @@ impl Private {
         if let Some(inventory) = &self.stored.inventory {
             outer[INVENTORY] = wrap(json!(inventory));
         }
-        if self.stored.sealed {
-            // Not JSON inside, so that hashicorp/random fails, where it would drop `sealed`.
-            outer["tfwasm_sealed"] = json!(BASE64_STANDARD.encode("remove seal_to first"));
-        }
         outer.to_string().into_bytes()
     }
 
-    /// Tells one seed from another, whether or not it is sealed.
-    pub fn seed_id(&self) -> Option<String> {
-        self.stored.seed_id()
-    }
-
+    /// The seed, if it is in the clear.
     pub fn seed(&self) -> Option<Seed> {
-        self.stored.seed.map(Seed::from)
+        match self.stored.custody {
+            Custody::Clear(seed) | Custody::Arriving(seed, _) => seed.map(Seed::from),
+            Custody::Sealed(_) => None,
+        }
     }
 }
 

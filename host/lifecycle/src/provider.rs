@@ -1,16 +1,15 @@
 //! A provider: some guests, and the settings that they share.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, PoisonError, RwLock};
 
-use tfwasm_value::schema::{Block, Function, GuestSchema, Kind, Resource};
+use tfwasm_sealing::{IDENTITY, Identities, Recipients};
+use tfwasm_value::schema::{Block, Function, GuestSchema, Kind, Resource, SEAL_TO};
 use tfwasm_value::{Value, quoted};
 
-use crate::adoption::Refreshed;
 use crate::arguments::check_arguments;
-use crate::census::Census;
+use crate::census::{Census, Shared};
 use crate::diagnostic::Report;
-use crate::sealing::{IDENTITY, Identities};
 use crate::settings::{RESERVED, Settings, provider_block, provider_block_of};
 use crate::{Diagnostic, Environment, Guest, Reply, System, secret_check};
 
@@ -27,7 +26,8 @@ pub(crate) struct Phase {
     pub settings: Settings,
     pub identities: Identities,
     pub census: Census,
-    pub refreshed: Refreshed,
+    /// The seeds of imported objects, and the sealed files, that a refresh has met. No apply has one.
+    pub refreshed: Shared<HashSet<String>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -43,7 +43,7 @@ impl Provider {
             let is_taken = |name: &&String| {
                 provider_block().attributes.contains_key(*name)
                     || RESERVED.contains(&name.as_str())
-                    || (seals && *name == IDENTITY)
+                    || (seals && [IDENTITY, SEAL_TO].contains(&name.as_str()))
             };
             if let Some(name) = settings.clone().find(is_taken) {
                 return Err(Conflict(format!(
@@ -93,25 +93,38 @@ impl Provider {
     }
 
     pub fn validate_config(&self, config: &Value) -> Reply<()> {
-        let mut report = Report::default();
+        self.check(config).reply(Ok(()))
+    }
+
+    fn check(&self, config: &Value) -> Report {
+        let (mut report, to) = (Report::default(), self.for_sealing(config, SEAL_TO));
         check_arguments(&self.block, config, &mut report);
-        report.reply(Ok(()))
+        report.extend(
+            Recipients::parse(to)
+                .err()
+                .filter(|_| !to.is_null())
+                .map(Into::into),
+        );
+        report
+    }
+
+    /// Where nothing is sealed, a guest may have a setting of that name.
+    fn for_sealing<'v>(&self, config: &'v Value, name: &str) -> &'v Value {
+        match config {
+            _ if !self.schemas().any(GuestSchema::seals) => &Value::Null,
+            Value::Unknown => config,
+            _ => config.get(name),
+        }
     }
 
     pub fn configure(&self, config: &Value) -> Reply<()> {
-        let mut report = Report::default();
-        check_arguments(&self.block, config, &mut report);
-        let secret = config.get("secret");
+        let (mut report, secret) = (self.check(config), config.get("secret"));
         if report.check().is_ok() {
             report.extend(secret_check::mismatch(secret, config.get("secret_check")));
             report.extend(secret.as_str().into_iter().flat_map(secret_check::warnings));
         }
-        let identity = match config {
-            _ if !self.schemas().any(GuestSchema::seals) => &Value::Null,
-            Value::Unknown => config,
-            _ => config.get(IDENTITY),
-        };
-        let identities = Identities::parse(identity).map_err(|error| report.add(error));
+        let identities = Identities::parse(self.for_sealing(config, IDENTITY));
+        let identities = identities.map_err(|error| report.add(error.into()));
         let configured = report.check().map(|()| {
             *self.phase.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(Phase {
                 settings: Settings::read(config),

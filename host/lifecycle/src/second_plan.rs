@@ -3,10 +3,9 @@
 use tfwasm_value::schema::Resource;
 use tfwasm_value::{Value, ValueError};
 
+use crate::action::Action;
 use crate::change::Change;
-use crate::decide::Action;
 use crate::private::FirstPlan;
-use crate::sealing::hidden;
 use crate::seed::{ObjectSeed, cannot_show, is_late};
 use crate::settings::{GenerateAt, Settings};
 use crate::state::Fingerprint;
@@ -37,14 +36,13 @@ pub(crate) fn note(
                 || is_late(change)
         }
         // Terraform may make an update of it for a sensitive mark, and that must not read the clock.
-        false => change.cli_carries && (schema.expiry().is_some() || change.old.stored.imported),
+        false => {
+            change.cli_carries && (schema.expiry().is_some() || change.old.stored.is_imported())
+        }
     };
     is_needed.then(|| FirstPlan {
         config: Fingerprint::of(&change.config),
-        planned: match change.is_sealing {
-            true => Fingerprint::of(&hidden(schema, planned.clone(), &Value::Unknown)),
-            false => Fingerprint::of(planned),
-        },
+        planned: Fingerprint::of(planned),
         creates: change.creates(),
         settings: Fingerprint::of(guest_settings),
         secret_check: secret.map(secret_check::check_of),

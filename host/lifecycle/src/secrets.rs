@@ -4,9 +4,9 @@ use tfwasm_value::schema::{Attribute, Kind, Resource};
 use tfwasm_value::{Path, Value};
 
 use crate::Diagnostic;
+use crate::action::Action;
 use crate::census::{Census, Entry, Meeting};
 use crate::change::Change;
-use crate::decide::Action;
 use crate::private::Replaced;
 use crate::seed::{Derivation, ObjectSeed, missing_secret};
 use crate::state::{digest, is_unknown_at};
@@ -39,7 +39,7 @@ pub(crate) fn review(
         _ => None,
     };
     let findings = match (action, &change.old.replaced) {
-        (Action::NoOp | Action::Touch(_), _) => [None, None],
+        (Action::NoOp | Action::Reseal | Action::Touch(_), _) => [None, None],
         (Action::Update, _) => return review_update(change, planned, derive),
         (Action::Create, Some(replaced)) => [repeat(change, replaced, derive), None],
         (Action::Create, None) => [meet_new(None), None],
@@ -74,7 +74,7 @@ fn can_repeat(schema: &Resource) -> bool {
 }
 
 fn may_be_derived(change: &Change<'_>) -> bool {
-    change.old.stored.is_derived() != Some(false)
+    !matches!(change.old.stored.seed(), Some(ObjectSeed::Fresh { .. }))
 }
 
 /// In the further call of a replace. Nobody should believe that a secret was rotated when it was not.
@@ -92,7 +92,7 @@ fn repeat(
                 .and_then(|old| Some(derive(seed)? == *old))
             {
                 Some(repeats) => repeats,
-                // The old one is sealed, or a write-only argument hides the new one until apply.
+                // A write-only argument hides the new one until apply.
                 None => replaced.old_seed == Some(seed.id()),
             };
             let cause = "Its seed and arguments derive the value that it has now";
@@ -177,7 +177,7 @@ fn review_update(
         (old, ..) if new.as_str().is_none() || !(old.is_null() || schema.secret) => return review,
         // It gives the very same value, as after a lost state was imported again.
         (.., Derivation::Ready(derived))
-            if change.old.stored.seed == Some(derived)
+            if change.old.stored.seed() == Some(derived)
                 || results_digest(schema, planned)
                     .is_some_and(|kept| derive(derived) == Some(kept)) =>
         {
@@ -219,7 +219,7 @@ pub(crate) fn empty_seed(schema: &Resource, config: &Value) -> Option<Diagnostic
     )
 }
 
-/// Counts a stored object by the id of its derived seed. `state` is null if it cannot be opened.
+/// Counts a stored object by the id of its derived seed.
 pub(crate) fn meet_stored(
     schema: &Resource,
     state: &Value,
@@ -227,7 +227,7 @@ pub(crate) fn meet_stored(
     census: &Census,
 ) -> Option<Diagnostic> {
     let entry = schema.secret.then(|| Entry {
-        value: state.as_map().and_then(|_| results_digest(schema, state)),
+        value: results_digest(schema, state),
         ..Entry::default()
     })?;
     Some(twins(schema, census.meet(id, entry)?))

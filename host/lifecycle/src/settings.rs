@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use tfwasm_value::schema::{Attribute, Block, Bounds, GuestSchema};
+use tfwasm_sealing::IDENTITY;
+use tfwasm_value::schema::{Attribute, Block, Bounds, GuestSchema, SEAL_TO};
 use tfwasm_value::{Type, Value};
 
-use crate::sealing::IDENTITY;
 use crate::state::with_defaults;
 
 static BLOCK: LazyLock<Block> = LazyLock::new(|| {
@@ -68,22 +68,27 @@ pub fn provider_block_of<'g>(guests: impl IntoIterator<Item = &'g GuestSchema>) 
     let mut block = BLOCK.clone();
     for guest in guests {
         block.attributes.extend(guest.settings.attributes.clone());
-        block
-            .attributes
-            .extend(guest.seals().then(|| (IDENTITY.to_owned(), identity())));
+        (block.attributes).extend(guest.seals().then(for_sealing).into_iter().flatten());
     }
     block
 }
 
-fn identity() -> Attribute {
-    Attribute {
+fn for_sealing() -> [(String, Attribute); 2] {
+    let identity = Attribute {
         description: "The text of an [age](https://age-encryption.org) key file, with one key or several. \
-            It opens what `seal_to` has sealed; creating needs none. Pass it in an ephemeral variable, or \
-            Terraform saves it in plan files. No guest sees it."
+            It opens what is sealed. Give it to the job that applies, and `\"\"` to the job that plans. Pass it \
+            in an ephemeral variable, or Terraform saves it in plan files. No guest sees it."
             .to_owned(),
         sensitive: true,
         ..Attribute::new(Type::String)
-    }
+    };
+    let to = Attribute {
+        description:
+            "The age recipients of each sealed resource that names none, and of each import."
+                .to_owned(),
+        ..Attribute::new(Type::List(Box::new(Type::String)))
+    };
+    [(IDENTITY.to_owned(), identity), (SEAL_TO.to_owned(), to)]
 }
 
 /// The host's own arguments, which every provider has.
@@ -106,7 +111,9 @@ pub(crate) enum GenerateAt {
 pub(crate) struct Settings {
     /// Null, unknown or a string.
     pub secret: Value,
+    pub is_secret_checked: bool,
     pub generate_at: GenerateAt,
+    pub seal_to: Value,
     config: Value,
 }
 
@@ -122,6 +129,8 @@ impl Settings {
         let generate_at = setting("generate_at");
         Self {
             config: config.clone(),
+            is_secret_checked: !setting("secret_check").is_null(),
+            seal_to: setting(SEAL_TO).clone(),
             // A secret that cannot be checked yet cannot be used yet.
             secret: match (setting("secret"), setting("secret_check")) {
                 (Value::String(_), Value::Unknown) => Value::Unknown,

@@ -137,8 +137,8 @@ fn private_data_of_other_providers_holds_no_seed() {
 #[test]
 fn private_state_that_is_damaged_or_newer_is_refused() {
     assert_eq!(
-        Private::decode(&wrapped(r#"{"version":4,"new":1}"#)),
-        Err(PrivateError::Newer(4))
+        Private::decode(&wrapped(r#"{"version":5,"new":1}"#)),
+        Err(PrivateError::Newer(5))
     );
     let inside = [
         "[]",

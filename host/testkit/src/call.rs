@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tfwasm_lifecycle::{Diagnostic, Guest, Provider, Reply};
 use tfwasm_value::schema::{Function, GuestSchema, Kind, Resource, SEAL_TO};
-use tfwasm_value::{Attributes, Value, conform, convert, quoted};
+use tfwasm_value::{Attributes, Value, convert, quoted};
 
 use crate::hcl::parse_value;
 use crate::player::decode_arguments;
@@ -61,11 +61,18 @@ impl Call<'_> {
             CallError(format!("{}. The arguments are: {names}", mistake.finding))
         })?;
         let config = &config.at_apply;
-        if resource.plain().is_some() && !config.get(SEAL_TO).is_null() {
+        if resource.is_sealed() && !config.get(SEAL_TO).is_null() {
             let problem = "a call stores nothing, so it has nothing to seal; leave out `seal_to`";
             return Err(CallError(problem.to_owned()));
         }
         let settings = self.provider_config(&provider)?;
+        let is_derived = resource.secret && !resource.seed_in(config).is_null();
+        if is_derived && self.secret.is_some() && settings.get("secret_check").is_null() {
+            let problem = "a wrong secret would give another result, so this needs the `secret_check` of your \
+                           provider block. Add: --setting 'secret_check=\"DIGITS\"'. If you have none, give \
+                           \"?\", and the error has the digits";
+            return Err(CallError(problem.to_owned()));
+        }
         let Reply {
             value,
             mut diagnostics,
@@ -84,13 +91,8 @@ impl Call<'_> {
         };
         let mut reply = handle.evaluate(config);
         reply.diagnostics.splice(..0, diagnostics);
-        // As in a state, the attributes of sealing are there, and null.
-        let whole = reply.value.map(|value| conform(value, &resource.ty));
-        reply.value = whole.transpose().map_err(Failure::mistake)?;
         if reply.value.is_some() {
-            reply
-                .diagnostics
-                .extend(caveat(resource, config, &settings));
+            reply.diagnostics.extend(caveat(resource, config));
         }
         Ok(reply)
     }
@@ -139,19 +141,11 @@ impl Call<'_> {
 }
 
 /// Why the result may not be the stored one that its reader is looking for.
-fn caveat(resource: &Resource, config: &Value, settings: &Value) -> Option<Diagnostic> {
+fn caveat(resource: &Resource, config: &Value) -> Option<Diagnostic> {
     let seed = resource.seed_attribute().filter(|_| resource.is_random())?;
-    if resource.seed_in(config).is_null() {
-        let detail = format!("With no `{seed}`, each call gives another, and no state holds it.");
-        return Some(Diagnostic::warning("This result is a new one", detail));
-    }
-    (resource.secret && settings.get("secret_check").is_null()).then(|| {
-        Diagnostic::warning(
-            "Nothing has checked the secret",
-            "A wrong one gives another result, and no error. If your provider block has a \
-             `secret_check`, add: --setting 'secret_check=\"DIGITS\"'",
-        )
-    })
+    let detail = format!("With no `{seed}`, each call gives another, and no state holds it.");
+    (resource.seed_in(config).is_null())
+        .then(|| Diagnostic::warning("This result is a new one", detail))
 }
 
 fn parse(text: &str, typed: &str) -> Result<Value, CallError> {

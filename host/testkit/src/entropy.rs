@@ -1,8 +1,10 @@
 //! Entropy and a clock that a piece of text fixes. Cases files depend on both definitions.
 
+use std::collections::HashSet;
 use std::env::VarError;
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
@@ -19,6 +21,9 @@ pub(crate) struct Entropy {
     pub drawn: AtomicU64,
     /// How far a test has moved the clock.
     waited_ms: AtomicU64,
+    /// Counted apart, since the kinds of CLI draw them in another order.
+    nonces: AtomicU64,
+    vouched: Mutex<HashSet<Vec<u8>>>,
 }
 
 impl Entropy {
@@ -28,7 +33,15 @@ impl Entropy {
             tick_ms,
             drawn: AtomicU64::new(0),
             waited_ms: AtomicU64::new(0),
+            nonces: AtomicU64::new(0),
+            vouched: Mutex::default(),
         }
+    }
+
+    pub fn wait(&self, time: Duration) {
+        let more = u64::try_from(time.as_millis()).unwrap_or(u64::MAX);
+        let waited = self.waited_ms.load(Ordering::Relaxed).saturating_add(more);
+        self.waited_ms.store(waited, Ordering::Relaxed);
     }
 
     pub fn now(&self) -> u64 {
@@ -51,10 +64,19 @@ impl Environment for Entropy {
         Ok(self.now())
     }
 
-    fn sleep(&self, time: Duration) {
-        let more = u64::try_from(time.as_millis()).unwrap_or(u64::MAX);
-        let waited = self.waited_ms.load(Ordering::Relaxed).saturating_add(more);
-        self.waited_ms.store(waited, Ordering::Relaxed);
+    fn nonce(&self) -> io::Result<[u8; 32]> {
+        let n = self.nonces.fetch_add(1, Ordering::Relaxed);
+        Ok(Sha256::digest(format!("{}/nonce {n}", self.text)).into())
+    }
+
+    fn vouch_for(&self, data: &[u8]) -> io::Result<()> {
+        let mut vouched = self.vouched.lock().unwrap_or_else(PoisonError::into_inner);
+        vouched.insert(data.to_vec());
+        Ok(())
+    }
+
+    fn redeem(&self, data: &[u8]) -> bool {
+        (self.vouched.lock().unwrap_or_else(PoisonError::into_inner)).remove(data)
     }
 
     /// Reports show values, so nothing from the real environment may become one.

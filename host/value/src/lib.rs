@@ -15,6 +15,7 @@ pub mod terms;
 mod text;
 mod types;
 mod value;
+pub mod walk;
 
 pub use conform::{conform, convert};
 pub use consistent::{check_consistent, composed};

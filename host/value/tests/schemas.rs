@@ -139,6 +139,22 @@ fn a_key_of_revision_3_is_refused_where_it_cannot_work() {
             &KEY.replace("key", "sealed"),
             "needs the name `sealed`",
         ),
+        (r#""seal":"yes","#, KEY, "true, false or \"only\""),
+        (
+            r#""seal":"only","#,
+            &format!(r#"{KEY},"pin":{{"type":"string","optional":true,"sensitive":true}}"#),
+            "must be `write_only`",
+        ),
+        (
+            r#""seal":"only","seed":{"attribute":"s"},"#,
+            &format!(r#"{KEY},"s":{{"type":"string","optional":true}}"#),
+            "takes no `seed`",
+        ),
+        (
+            r#""seal":"only","#,
+            &format!(r#"{KEY},"at":{{"type":"string","computed":true,"expires":"update"}}"#),
+            "a sealed type must expire by",
+        ),
         (
             "",
             r#""t":{"type":"string","optional":true,"on_change":"renew"}"#,
@@ -161,13 +177,16 @@ fn a_key_of_revision_3_is_refused_where_it_cannot_work() {
         let error = parse(&members).unwrap_err();
         assert!(error.contains(problem), "{error}");
     }
-    let taken = format!(
-        r#""revision":3,"resources":{{"g_a":{{"seal":true,"attributes":{{{KEY}}}}}}},
-           "ephemeral_resources":{{"g_unsealed":{{}}}}"#
-    );
-    assert!(
-        parse(&taken)
-            .unwrap_err()
-            .contains("needs the name `g_unsealed`")
-    );
+    for (other, name) in [
+        (r#"},"ephemeral_resources":{"g_unsealed":{}"#, "g_unsealed"),
+        (r#","g_sealed_a":{}"#, "g_sealed_a"),
+    ] {
+        let taken =
+            format!(r#""resources":{{"g_a":{{"seal":true,"attributes":{{{KEY}}}}}{other}}}"#);
+        let error = parse(&taken).unwrap_err();
+        assert!(
+            error.contains(&format!("needs the name `{name}`")),
+            "{error}"
+        );
+    }
 }

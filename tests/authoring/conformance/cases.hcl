@@ -271,32 +271,23 @@ case "an unknown that a result does not follow leaves it known" {
   }
 }
 
-case "a secret that is created sealed is null until it is unsealed" {
-  resource = "conformance_secret"
-  step {
-    config = { seal_to = ["age1lgkt796acpssaw67egxs8hthcl0cy0l3yqh2wdjw5mttnh628fzswx0dat"] }
-    action = "create"
-    expect = { value = null }
-  }
+case "a type that is only sealed has its own name" {
+  resource = "conformance_key"
   step {
     config = {}
-    action = "update"
-    match  = { value = "^[0-9a-f]{32}$" }
+    action = "create"
+    match  = { value = "^[0-9a-f]{32}$", "sealed.value" = "^-----BEGIN AGE" }
   }
 }
 
 case "sealing keeps a live secret" {
-  resource = "conformance_secret"
+  resource = "conformance_sealed_secret"
   step {
-    state  = { value = "live" }
-    config = { seal_to = ["age1lgkt796acpssaw67egxs8hthcl0cy0l3yqh2wdjw5mttnh628fzswx0dat"] }
-    action = "update"
-    expect = { value = null }
-  }
-  step {
-    config = {}
-    action = "update"
-    expect = { value = "live" }
+    moved_from = "conformance_secret"
+    state      = { value = "live" }
+    config     = {}
+    action     = "update"
+    unsealed   = { value = "live" }
   }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::catalog::provider;
+use crate::catalog::checked_provider;
 use crate::support::{Action, each_cli};
 
 macro_rules! cases {
@@ -193,7 +193,7 @@ fn is_special(character: char) -> bool {
 
 fn a_seeded_ephemeral_password_repeats(case: &Case) {
     case.add_after("length = 16", "seed = \"database\"");
-    case.workspace.write("provider.tf", provider(""));
+    case.workspace.write("provider.tf", checked_provider());
     case.workspace.apply();
     case.workspace
         .apply_with(&["-replace=terraform_data.consumer[1]"]);

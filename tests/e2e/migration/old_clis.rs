@@ -12,6 +12,8 @@ each_cli!(
 );
 
 fn each_resource_goes_through_its_lifecycle(cli: &Cli) {
+    // These CLIs have no write-only arguments.
+    let replaceable = || replaceable().filter(|kind| !kind.arguments.contains("_wo"));
     let config = |generation: u32, extra: &str| {
         catalog::resources(
             replaceable(),

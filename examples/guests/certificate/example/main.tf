@@ -22,19 +22,19 @@ provider "certificate" {
 }
 
 # The state holds the key only encrypted.
-resource "certificate_key" "web" {
+resource "certificate_sealed_key" "web" {
   algorithm = "RSA"
   seal_to   = [var.recipient]
 }
 
 ephemeral "certificate_unsealed" "web" {
-  sealed = certificate_key.web.sealed["private_key_pem"]
+  sealed = certificate_sealed_key.web.sealed.private_key_pem
 }
 
 # An apply in the last week of its 30 days replaces the certificate. The key stays.
 resource "certificate_self_signed" "web" {
   private_key_pem_wo         = ephemeral.certificate_unsealed.web.value
-  private_key_pem_wo_version = certificate_key.web.sealed_version
+  private_key_pem_wo_version = certificate_sealed_key.web.sealed_version
   dns_names                  = ["example.com", "*.example.com"]
   validity                   = "720h"
   renew_before               = "168h"
@@ -50,5 +50,5 @@ output "renew_at" {
 
 # `terraform output -raw sealed_key | age -d -i KEY_FILE` gives it in PEM.
 output "sealed_key" {
-  value = certificate_key.web.sealed["private_key_pem"]
+  value = certificate_sealed_key.web.sealed.private_key_pem
 }

@@ -161,7 +161,8 @@ static void resources(document *out, const char *name, const tf_resource *r) {
     flag(out, "secret", r->secret);
     flag(out, "validate", r->validate);
     flag(out, "plan", r->plan);
-    flag(out, "seal", r->seal);
+    flag(out, "seal", r->seal && !r->seal_only);
+    text(out, "seal", r->seal_only ? "only" : NULL);
     text(out, "refuse_replace", r->refuse_replace);
     number(out, "version", r->version);
     if (r->import.state) {

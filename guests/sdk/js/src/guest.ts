@@ -79,8 +79,11 @@ export interface ManagedHooks<S> extends Hooks<S> {
   moves_from?: readonly string[];
   /** Returns an older or a moved state in today's schema. */
   upgrade?(context: Context, old: OldState): Outputs;
-  /** Offers `seal_to`, with which the host encrypts the sensitive results in the state. */
-  seal?: boolean;
+  /**
+   * The host serves `P_sealed_x` beside `P_x`, with the sensitive results encrypted in the state.
+   * With "only", the type itself is sealed, and there is no clear one.
+   */
+  seal?: boolean | "only";
   /** A replace by -replace or replace_triggered_by fails, with this message as the way out. */
   refuse_replace?: string;
 }

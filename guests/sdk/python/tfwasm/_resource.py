@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from ._context import Context, Steps
 from ._schema import Attribute, Block, Nested
@@ -31,8 +31,11 @@ class Options(TypedDict, total=False):
 class ManagedOptions(Options, total=False):
     """The keys of a managed resource."""
 
-    seal: bool
-    """Offers `seal_to`, with which the host encrypts the sensitive results in the state."""
+    seal: bool | Literal["only"]
+    """The host serves `P_sealed_x` beside `P_x`, with the sensitive results encrypted in the state.
+
+    With "only", the type itself is sealed, and there is no clear one.
+    """
     refuse_replace: str
     """A replace by -replace or replace_triggered_by fails, with this message as the way out."""
 

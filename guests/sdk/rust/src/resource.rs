@@ -71,6 +71,7 @@ pub struct Definition {
     pub(crate) keepers: Option<&'static str>,
     pub(crate) secret: bool,
     pub(crate) seal: bool,
+    pub(crate) seal_only: bool,
     pub(crate) refuse_replace: &'static str,
     pub(crate) version: u32,
     pub(crate) moves_from: &'static [&'static str],
@@ -107,6 +108,7 @@ impl<A: Object, R: Object> Resource<A, R> {
             keepers: None,
             secret: false,
             seal: false,
+            seal_only: false,
             refuse_replace: "",
             version: 0,
             moves_from: &[],
@@ -178,11 +180,16 @@ impl<A: Object, R: Object> Resource<A, R> {
         self
     }
 
-    /// Lets the state hold the sensitive results only encrypted. They must be top-level strings. The
-    /// host adds `seal_to`, `sealed`, `sealed_version` and the ephemeral resource `GUEST_unsealed`,
-    /// and the guest sees plain values as before.
+    /// For `P_x`, the host also serves `P_sealed_x`, whose sensitive results the state holds only
+    /// encrypted. They must be top-level strings. The guest sees plain values under either name.
     pub const fn seal(mut self) -> Self {
         self.definition.seal = true;
+        self
+    }
+
+    /// Like [`seal`](Self::seal), but the type itself is sealed, and there is no clear one.
+    pub const fn seal_only(mut self) -> Self {
+        self.definition.seal_only = true;
         self
     }
 

@@ -85,7 +85,10 @@ fn resource(resource: &dyn AnyResource, kind: Kind) -> Value {
 
     if kind == Kind::Managed {
         schema.set("version", it.version);
-        set_flag(&mut schema, "seal", it.seal);
+        match it.seal_only {
+            true => schema.set("seal", "only"),
+            false => set_flag(&mut schema, "seal", it.seal),
+        }
         set_text(&mut schema, "refuse_replace", it.refuse_replace);
         if !it.moves_from.is_empty() {
             schema.set("moves_from", it.moves_from.to_vec());

@@ -141,7 +141,7 @@ fn line(resource: &Resource) -> String {
         &resource.name,
         &[
             (resource.secret, "secret"),
-            (resource.plain().is_some(), "sealable"),
+            (resource.is_sealed(), "sealed"),
             (resource.import.is_some(), "importable"),
             (expiry == Some(Expires::Replace), "expires by replace"),
             (expiry == Some(Expires::Update), "expires by update"),

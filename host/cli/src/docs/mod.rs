@@ -141,8 +141,8 @@ fn type_page(guest: &GuestSchema, resource: &Resource) -> Page {
     if let Some(import) = &resource.import {
         parts.extend(import_section(name, import, resource.secret));
     }
-    if !resource.moves_from.is_empty() {
-        let sources = resource.moves_from.join("`, `");
+    let sources = Vec::from_iter(resource.sources()).join("`, `");
+    if !sources.is_empty() {
         parts.push("## Moving".to_owned());
         parts.push(format!(
             "A `moved` block can bring these types here: `{sources}`."

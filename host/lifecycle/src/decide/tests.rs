@@ -1,8 +1,9 @@
+use tfwasm_sealing::{Envelope, Secrets};
 use tfwasm_value::json;
 use tfwasm_value::schema::GuestSchema;
 
 use super::*;
-use crate::private::Stored;
+use crate::private::{Adoption, Custody, Stored};
 use crate::requires_replace::requires_replace;
 use crate::seed::{ObjectSeed, SeedOrigin};
 use crate::settings::Settings;
@@ -15,10 +16,12 @@ const COMMON: &str = r#""seed":{"attribute":"seed"},"keepers":"keepers","import"
 const OLD: &str = r#"{"length":8,"result":"r"}"#;
 const SEEDED: &str = r#"{"length":8,"seed":"a","result":"r"}"#;
 const KEPT: &str = r#"{"length":8,"keepers":{"k":"1"},"result":"r"}"#;
+const SHUT: &str = r#"{"length":8}"#;
 const OLD_IMPORT: &str = r#"{"result":"r"}"#;
 
 /// The prior state, the configuration, in which `"?"` is unknown, other facts, and the decision. Among the facts,
-/// the guest `adopts`, or its hook `withdraws` every path or `names` `note`.
+/// the guest `adopts`, or its hook `withdraws` every path or `names` `note`. An object that is `sealed` to `a` and
+/// `b`, or `arriving`, is planned with the recipients after `to=`, or else with the same.
 #[rustfmt::skip]
 const TABLE: &[(&str, &str, &str, &str)] = &[
     ("null", "{}", "", "create, late"),
@@ -72,6 +75,20 @@ const TABLE: &[(&str, &str, &str, &str)] = &[
     (OLD_IMPORT, r#"{"length":8}"#, "", "update, late"),
     (OLD_IMPORT, r#"{"length":9}"#, "adopts", "update, late"),
     (OLD_IMPORT, r#"{"length":9,"keepers":{"k":"1"}}"#, "adopts", "replace `keepers` `length`, late"),
+    ("null", "{}", "g_sealed_key sealed carries plan", "create, late"),
+    (SHUT, "{}", "g_sealed_key sealed", "no-op, late"),
+    (SHUT, "{}", "g_sealed_key sealed to=b\nA,a", "no-op, late"),
+    (SHUT, "{}", "g_sealed_key sealed to=a", "reseal, late"),
+    (SHUT, "{}", "g_sealed_key sealed to=a,b,?", "reseal, late"),
+    (SHUT, "{}", "g_sealed_key sealed to=a touch", "reseal, late"),
+    (SHUT, "{}", "g_sealed_key sealed touch", "touch `note`, late"),
+    (SHUT, "{}", "g_sealed_key arriving", "reseal, late"),
+    (SHUT, r#"{"note":"n"}"#, "g_sealed_key arriving carries", "update, late"),
+    (SHUT, r#"{"note":"n"}"#, "g_sealed_key sealed to=c", "update, late"),
+    (SHUT, r#"{"length":9}"#, "g_sealed_key sealed to=c", "replace `length`, late"),
+    (SHUT, r#"{"length":9}"#, "g_sealed_key arriving", "replace `length`, late"),
+    (SHUT, r#"{"length":9}"#, "g_sealed_key sealed imported adopts", "update, late"),
+    (SHUT, "{}", "g_sealed_clock sealed expired", "replace `until`, late"),
 ];
 
 #[test]
@@ -85,7 +102,7 @@ fn each_row_gets_its_decision() {
     let hash = COMMON.replace("sensitive", "costly");
     let count = r#""attributes":{"at":{"type":"string","computed":true},"n":{"type":"number","computed":true,"seedless":true}}"#;
     let types = format!(
-        r#""g_name":{{{COMMON}}},"g_key":{{"secret":true,{COMMON}}},"g_lease":{{{lease}}},"g_clock":{{{clock}}},"g_hash":{{{hash}}},"g_count":{{{count}}}"#
+        r#""g_name":{{{COMMON}}},"g_key":{{"secret":true,"seal":true,{COMMON}}},"g_lease":{{{lease}}},"g_clock":{{"seal":true,{clock}}},"g_hash":{{{hash}}},"g_count":{{{count}}}"#
     );
     let guest = format!(r#"{{"name":"g","version":"1.0.0","resources":{{{types}}}}}"#);
     let guest = GuestSchema::parse(&guest).unwrap();
@@ -97,7 +114,7 @@ fn each_row_gets_its_decision() {
     for (prior, written, flags, expected) in TABLE {
         let has = |flag: &str| flags.split(' ').any(|other| other == flag);
         let named = guest.resources.values().find(|schema| has(&schema.name));
-        let schema = named.unwrap_or(&guest.resources["g_name"]);
+        let schema = named.unwrap_or(&guest.resources["g_name"]).opened();
         let prior = &json::decode(prior.as_bytes(), &schema.ty).unwrap();
         let fields = json::decode_untyped(written.as_bytes()).unwrap();
         let config = schema.block.build(|name, _| match fields.get(name) {
@@ -118,11 +135,32 @@ fn each_row_gets_its_decision() {
             touch: has("touch").then(|| "note".to_owned()),
             ..Change::new(schema, &settings, config, prior)
         };
-        change.carried.stored.seed = has("carried").then_some(seed);
-        change.old.stored = Stored {
-            imported: has("imported"),
-            ..Stored::holding(has("stored").then_some(seed))
+        change.carried.stored.custody = Custody::Clear(has("carried").then_some(seed));
+        change.old.stored = Stored::holding(match () {
+            _ if has("sealed") => Custody::Sealed(None),
+            _ if has("arriving") => Custody::Arriving(Some(seed), Secrets::default()),
+            _ => Custody::Clear(has("stored").then_some(seed)),
+        });
+        if has("imported") {
+            change.old.stored.adoption = Adoption::Open(None);
+        }
+        let list = |text: &str| {
+            let element = |it| {
+                if it == "?" {
+                    Value::Unknown
+                } else {
+                    Value::from(it)
+                }
+            };
+            Value::List(text.split(',').map(element).collect())
         };
+        let to = flags.split(' ').find_map(|flag| flag.strip_prefix("to="));
+        let old = Envelope {
+            to: list("a,b"),
+            ..Envelope::default()
+        };
+        change.sealed =
+            (has("sealed") || has("arriving")).then(|| (old, list(to.unwrap_or("a,b"))));
         change.due = Due::of(schema, has("expired").then_some(1));
 
         let paths = requires_replace(&change);
@@ -144,6 +182,7 @@ fn show(action: Action, seed: &SeedOrigin) -> String {
         Action::NoOp => ("no-op", Vec::new()),
         Action::Create => ("create", Vec::new()),
         Action::Update => ("update", Vec::new()),
+        Action::Reseal => ("reseal", Vec::new()),
         Action::Touch(name) => ("touch", vec![Path::attribute(&name)]),
         Action::Replace(paths) => ("replace", paths),
     };

@@ -1,10 +1,12 @@
 //! Adoption: an imported value is kept when it satisfies the first configuration that differs.
 
+use tfwasm_sealing::Secrets;
 use tfwasm_value::schema::Resource;
 use tfwasm_value::{Path, Value, ValueError, check_storable, conform};
 
 use super::Operation;
 use crate::Diagnostic;
+use crate::change::Change;
 use crate::diagnostic::Outcome;
 use crate::guest::{Adopt, Fault, Verdict};
 use crate::secrets::replace_advice;
@@ -13,11 +15,11 @@ use crate::state::mapping;
 /// If the value satisfies the changes, gives the prior state with any results restated.
 pub(super) fn judge(
     op: &mut Operation<'_>,
-    prior: &Value,
-    proposed: &Value,
+    change: &Change<'_>,
     changes: &[Path],
 ) -> Outcome<Option<Value>> {
-    let schema = op.schema;
+    let (schema, prior, proposed) = (op.schema, &change.prior, &change.proposed);
+    let mut secrets = Secrets::default();
     let is_open = |name: &&String| !schema.is_trigger(name) && !proposed.get(name).is_known();
     let open = schema.block.attributes.keys().find(is_open);
     let verdict = if changes
@@ -27,10 +29,13 @@ pub(super) fn judge(
     {
         Verdict::Fits(Value::Null)
     } else if schema.import.as_ref().is_some_and(|import| import.adopt) {
+        if let Some((old, _)) = &change.sealed {
+            secrets = op.open(&old.files, &change.old.stored.custody)?.secrets;
+        }
         let request = Adopt {
-            type_name: &schema.name,
-            prior,
-            proposed,
+            type_name: &schema.declared_as,
+            prior: &secrets.within(prior),
+            proposed: &secrets.within(proposed),
             known: open.is_none(),
         };
         op.caller
@@ -61,8 +66,16 @@ pub(super) fn judge(
                     replace_advice(schema)
                 ),
             ));
-            op.enforce(restate(schema, prior.clone(), restated))
-                .map(Some)
+            let mut adopted = op.enforce(restate(schema, secrets.within(prior), restated))?;
+            if change.sealed.is_some() {
+                // The plan could not tell the apply what they have become.
+                op.heed((Secrets::of(schema, &adopted) != secrets).then(|| {
+                    let detail = "That would change a sealed result. Make the arguments match the imported value.";
+                    Diagnostic::error(format!("The imported {name} cannot adopt {changes}"), detail)
+                }))?;
+                (secrets.0.keys()).for_each(|name| adopted.put(name, Value::Null));
+            }
+            Ok(Some(adopted))
         }
         Verdict::Breaks(rule) => {
             op.report.add(Diagnostic::warning(

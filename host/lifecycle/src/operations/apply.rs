@@ -1,11 +1,17 @@
 //! Apply: the plan's own computation with everything known, checked against the plan.
 
+use std::borrow::Cow;
+
+use tfwasm_sealing::{Envelope, Secrets};
+use tfwasm_value::schema::SEALED;
 use tfwasm_value::{Value, ValueError, check_consistent};
 
-use super::{Computation, Handle, Object, Operation, sealed, validate};
+use super::sealing::{self, Opened};
+use super::{Computation, Handle, Object, Operation, validate};
+use crate::action::Action;
 use crate::diagnostic::Outcome;
 use crate::inventory::Inventory;
-use crate::private::Stored;
+use crate::private::{Custody, Pending, Stored};
 use crate::seed::ObjectSeed;
 use crate::state::{Draft, SemanticEquality};
 use crate::{Private, Reply, second_plan};
@@ -22,42 +28,91 @@ pub struct ApplyRequest<'a> {
 impl Handle<'_> {
     /// After an error, the prior object stands.
     pub fn apply(&self, request: ApplyRequest<'_>) -> Reply<Object> {
-        self.run(|op| match op.outer.plain() {
-            Some(_) => sealed::apply(op, request),
-            None => apply(op, request),
-        })
+        self.run(|op| apply(op, request))
     }
 }
 
-pub(super) fn apply(op: &mut Operation<'_>, request: ApplyRequest<'_>) -> Outcome<Object> {
+fn apply(op: &mut Operation<'_>, request: ApplyRequest<'_>) -> Outcome<Object> {
+    if request.planned.is_null() {
+        return destroy(op, request.planned_private);
+    }
+    let Private {
+        stored, pending, ..
+    } = op.private(request.planned_private)?;
+    let (is_sealed, mut envelope) = (op.outer.is_sealed(), Envelope::of(request.planned));
+    let [mut prior, mut planned, config] =
+        [request.prior, request.planned, request.config].map(|it| op.inside(it));
+    // An update with nothing to compute or to seal needs no identity.
+    let opens =
+        is_sealed && !request.planned.is_known() && !matches!(pending.action, Action::Touch(_));
+    let mut old = Opened {
+        seed: stored.seed(),
+        ..Opened::default()
+    };
+    if opens {
+        old = op.open(request.prior.get(SEALED), &stored.custody)?;
+        [prior, planned] = [prior, planned].map(|it| Cow::Owned(old.secrets.within(&it)));
+        (pending.reopened.iter()).for_each(|name| planned.to_mut().put(name, Value::Unknown));
+    }
+    let (inner, mut seed) = (
+        ApplyRequest {
+            prior: &prior,
+            planned: &planned,
+            config: &config,
+            ..request
+        },
+        old.seed,
+    );
+    let mut state = compute(op, inner, &pending, stored.expired_ms, &mut seed)?;
+    let mut stored = Stored::holding(match is_sealed {
+        true if opens => {
+            let secrets = Secrets::of(op.schema, &state);
+            sealing::finish(
+                op,
+                request,
+                &mut envelope,
+                [&old, &Opened { secrets, seed }],
+            )?
+        }
+        true => stored.custody,
+        false => Custody::Clear(seed),
+    });
+    if is_sealed {
+        state = envelope.around(op.outer, &state);
+    }
+    stored.inventory = Some(Inventory::of(op.outer, &state));
+    Ok(Object {
+        state,
+        private: Private::from(stored).encode(),
+    })
+}
+
+/// The new state, as the guest knows it.
+fn compute(
+    op: &mut Operation<'_>,
+    request: ApplyRequest<'_>,
+    pending: &Pending,
+    expired_ms: Option<u64>,
+    seed: &mut Option<ObjectSeed>,
+) -> Outcome<Value> {
     let ApplyRequest {
         prior,
         planned,
         config,
-        planned_private,
+        ..
     } = request;
-    if planned.is_null() {
-        return destroy(op, planned_private);
-    }
-    let Private {
-        stored, pending, ..
-    } = op.private(planned_private)?;
-    let mut seed = stored.seed;
-    let expired_ms = stored
-        .expired_ms
-        .or(pending.renews.then(|| op.unix_ms()).transpose()?);
-    let state = if pending.touched.is_some() {
-        prior.clone()
-    } else if prior.is_null() {
-        validate::finish(op, config)?;
-        if seed.is_none() {
-            seed = op.late_seed(config)?;
+    let expired_ms = expired_ms.or(pending.renews.then(|| op.unix_ms()).transpose()?);
+    let state = match pending.action {
+        Action::Create => {
+            validate::finish(op, config)?;
+            if seed.is_none() {
+                *seed = op.late_seed(config)?;
+            }
+            op.create(config, *seed, true)?
         }
-        op.create(config, seed, true)?
-    } else if planned.is_known() {
-        planned.clone()
-    } else {
-        finish_update(op, request, &mut seed, expired_ms)?
+        Action::Update if planned.is_known() => planned.clone(),
+        Action::Update => finish_update(op, request, seed, expired_ms)?,
+        _ => prior.clone(),
     };
     op.enforce(
         check_consistent(planned, &state).map_err(|error| ValueError {
@@ -65,7 +120,7 @@ pub(super) fn apply(op: &mut Operation<'_>, request: ApplyRequest<'_>) -> Outcom
             ..error
         }),
     )?;
-    if let Some(ObjectSeed::Fresh { unix_ms: fresh, .. }) = &mut seed {
+    if let Some(ObjectSeed::Fresh { unix_ms: fresh, .. }) = seed {
         // A later update then reads the time of this renewal, and not that of the create.
         *fresh = expired_ms.unwrap_or(*fresh);
     }
@@ -78,14 +133,7 @@ pub(super) fn apply(op: &mut Operation<'_>, request: ApplyRequest<'_>) -> Outcom
     {
         op.refuse_if_expired(&state, expired_ms.or(seed.and_then(ObjectSeed::unix_ms)))?;
     }
-    let stored = Stored {
-        inventory: Some(Inventory::of(op.schema, &state)),
-        ..Stored::holding(seed)
-    };
-    Ok(Object {
-        state,
-        private: Private::from(stored).encode(),
-    })
+    Ok(state)
 }
 
 /// In a replace this is the last moment to refuse, and on most CLIs the only call that gets the first

@@ -1,14 +1,17 @@
 //! What a guest says of a change to an existing object: first its opinion, and then the planned state.
 
+use tfwasm_sealing::Secrets;
 use tfwasm_value::{Path, Step, Value, ValueError};
 
 use super::{Computation, Operation, adopt};
+use crate::Diagnostic;
+use crate::action::Action;
 use crate::change::Change;
-use crate::decide::{Action, Opinion};
+use crate::decide::Opinion;
 use crate::diagnostic::{Outcome, Report};
 use crate::expiry::{Due, still_due};
 use crate::seed::ObjectSeed;
-use crate::state::Follows;
+use crate::state::{Follows, as_stored};
 
 pub(super) struct Consultation<'a> {
     change: &'a Change<'a>,
@@ -37,7 +40,7 @@ impl<'a> Consultation<'a> {
             return Ok(this);
         }
         if change.may_adopt(paths) {
-            this.opinion.adopted = adopt::judge(op, &change.prior, &change.proposed, paths)?;
+            this.opinion.adopted = adopt::judge(op, change, paths)?;
         }
         if this.opinion.adopted.is_none() {
             op.check_limits(&change.config, &change.prior)?;
@@ -47,7 +50,7 @@ impl<'a> Consultation<'a> {
             let is_in_place = this.opinion.remaining(paths).is_empty();
             for compute in [true, false].into_iter().filter(|it| is_in_place || !it) {
                 let mut trial = op.trial();
-                this.opinion.hook = this.ask(&mut trial, compute).ok();
+                this.opinion.hook = this.ask(&mut trial, compute, None).ok();
                 if this.opinion.hook.is_some() || compute == is_in_place {
                     this.heard = (compute, trial.report);
                 }
@@ -61,7 +64,7 @@ impl<'a> Consultation<'a> {
 
     /// Only an update in place is computed, since Terraform plans the new object of a replace in a call
     /// of its own.
-    pub fn compute(mut self, op: &mut Operation<'_>, action: &Action) -> Outcome<Value> {
+    pub fn compute(&mut self, op: &mut Operation<'_>, action: &Action) -> Outcome<Value> {
         let (is_in_place, (computed, report)) = (action.applies(), std::mem::take(&mut self.heard));
         // Revision 1 works out by itself whether an update is really a replace.
         let is_at_hand = computed == is_in_place || op.caller.guest.schema().revision == 1;
@@ -71,7 +74,7 @@ impl<'a> Consultation<'a> {
         }
         let (mut state, _) = match hook.filter(|_| is_at_hand) {
             Some(answer) => answer,
-            None => self.ask(op, is_in_place)?,
+            None => self.ask(op, is_in_place, None)?,
         };
         match self.change.due {
             // Terraform heeds only a path whose value changes.
@@ -88,9 +91,41 @@ impl<'a> Consultation<'a> {
         Ok(state)
     }
 
-    fn ask(&self, op: &mut Operation<'_>, compute: bool) -> Outcome<(Value, Vec<Path>)> {
+    /// With an identity at hand, finds in the plan what would fail the apply of a sealed object.
+    pub fn rehearse(
+        &self,
+        op: &mut Operation<'_>,
+        action: &Action,
+        planned: &Value,
+    ) -> Outcome<()> {
         let change = self.change;
+        let is_sure =
+            |to: &Value| to.is_known() && as_stored(&op.schema.block, &change.config).is_known();
+        let (Action::Update | Action::Reseal, Some((old, to))) = (action, &change.sealed) else {
+            return Ok(());
+        };
+        if op.phase.identities.is_empty() || planned.is_known() || !is_sure(to) {
+            return Ok(());
+        }
+        let (opened, mut trial) = (op.open(&old.files, &change.old.stored.custody)?, op.trial());
+        if *action == Action::Update && self.ask(&mut trial, true, Some(&opened.secrets)).is_err() {
+            op.heed(trial.report.into_iter().filter(Diagnostic::is_error))?;
+        }
+        Ok(())
+    }
+
+    /// Nothing is computed of a sealed object without its `secrets`, since any result may depend on them.
+    fn ask(
+        &self,
+        op: &mut Operation<'_>,
+        compute: bool,
+        secrets: Option<&Secrets>,
+    ) -> Outcome<(Value, Vec<Path>)> {
+        let change = self.change;
+        let compute = compute && change.sealed.is_some() == secrets.is_some();
         let prior = self.opinion.adopted.as_ref().unwrap_or(&change.prior);
+        let opened = secrets.map(|secrets| secrets.within(prior));
+        let prior = opened.as_ref().unwrap_or(prior);
         let expired_ms = change.due.and_then(Due::renews_at);
         let is_asked = matches!(change.due, Some(Due::Asked));
         let expired = is_asked || expired_ms.is_some();

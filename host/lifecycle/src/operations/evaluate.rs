@@ -3,7 +3,7 @@
 use tfwasm_value::Value;
 use tfwasm_value::schema::{Kind, Sealing};
 
-use super::{Handle, Operation, sealed};
+use super::{Handle, Operation, unseal};
 use crate::diagnostic::Outcome;
 use crate::seed::{Derivation, ObjectSeed, missing_secret};
 use crate::{Diagnostic, Reply};
@@ -12,8 +12,8 @@ impl Handle<'_> {
     /// Reads a data source, or opens an ephemeral resource.
     pub fn evaluate(&self, config: &Value) -> Reply<Value> {
         self.run(|op| match op.schema.sealing {
-            Some(Sealing::Opens) => sealed::unseal(op, config),
-            _ => evaluate(op, config),
+            Some(Sealing::Opens) => unseal::unseal(op, config),
+            _ => evaluate(op, &op.inside(config)),
         })
     }
 }
@@ -24,6 +24,13 @@ pub(super) fn evaluate(op: &mut Operation<'_>, config: &Value) -> Outcome<Value>
         Kind::DataSource => data_source_seed(op, config)?,
         _ => op.late_seed(config)?,
     };
+    let is_derived = op.schema.secret && op.schema.seed_in(config).as_str().is_some();
+    if is_derived && op.schema.kind == Kind::Ephemeral && !op.phase.settings.is_secret_checked {
+        let summary = format!("{} with a seed needs `secret_check`", op.schema.name);
+        let detail = "Nothing stores its value, so a wrong `secret` would change it with no diff. Add \
+            secret_check = \"?\" to the provider block, and the next error gives the digits to write there.";
+        return Err(op.fail(Diagnostic::error(summary, detail).at_seed(op.schema)));
+    }
     let lacks_secret = op.derivation(config) == Derivation::Pending && config.is_known();
     if !lacks_secret && op.settings.is_known() {
         return op.create(

@@ -2,13 +2,15 @@
 
 use std::env::VarError;
 
-use tfwasm_value::{conform, nfc, quoted};
+use tfwasm_sealing::{Envelope, Secrets};
+use tfwasm_value::{Value, conform, nfc, quoted};
 
+use super::sealing::Opened;
 use super::{Handle, Object, Operation};
 use crate::diagnostic::Outcome;
 use crate::guest::Request;
 use crate::inventory::Inventory;
-use crate::private::Stored;
+use crate::private::{Adoption, Custody, Stored};
 use crate::state::with_defaults;
 use crate::{Diagnostic, Environment, Private, Reply};
 
@@ -30,21 +32,40 @@ fn import(op: &mut Operation<'_>, id: &str) -> Outcome<Object> {
             detail,
         )));
     }
+    let to = &op.phase.settings.seal_to;
+    if op.outer.is_sealed() && (to.is_null() || !to.is_known()) {
+        let detail = "An import is sealed at once, and Terraform does not show it the resource block. \
+                      Set `seal_to` in the provider block, to a value that is known in the plan.";
+        let summary = format!("Importing a {} needs the provider's `seal_to`", schema.name);
+        return Err(op.fail(Diagnostic::error(summary, detail)));
+    }
     let id = resolve(id, &*op.provider.environment)
         .map_err(|detail| op.fail(Diagnostic::error("Cannot use the import id", detail)))?;
     let seed = op.fresh_seed()?;
     let answer = op.ask(&Request::Import {
-        type_name: &schema.name,
+        type_name: &schema.declared_as,
         id: &id,
         seed: &seed.into(),
     })?;
-    let state = op.accept_state(answer.value, conform)?;
-    let private = Private::from(Stored {
-        imported: true,
-        refreshes: Some(0),
+    let mut state = op.accept_state(answer.value, conform)?;
+    let mut private = Private::from(Stored {
+        adoption: Adoption::Open(Some(0)),
         inventory: Some(Inventory::of(schema, &state)),
-        ..Stored::holding(Some(seed))
+        ..Stored::holding(Custody::Clear(Some(seed)))
     });
+    if op.outer.is_sealed() {
+        let (secrets, mut files) = (Secrets::of(schema, &state), op.unknown_files());
+        private.stored.custody = op.seal(
+            to,
+            &mut files,
+            &Opened {
+                secrets,
+                seed: Some(seed),
+            },
+        )?;
+        let (to, version) = (to.clone(), Value::from(op.new_version()?));
+        state = Envelope { to, files, version }.around(op.outer, &state);
+    }
     Ok(Object {
         state: with_defaults(&op.outer.block, &state),
         private: private.encode(),

@@ -8,20 +8,22 @@ mod dry_run;
 mod evaluate;
 mod function;
 mod import;
+mod moved;
 mod operation;
 mod plan;
 mod refresh;
-mod sealed;
+mod sealing;
+mod unseal;
 mod upgrade;
 mod validate;
 
 use tfwasm_value::Value;
 
 pub use apply::ApplyRequest;
+pub use moved::MoveRequest;
 pub use operation::Handle;
 use operation::{Computation, Operation};
 pub use plan::{PlanRequest, Planned};
-pub use upgrade::MoveRequest;
 
 /// A resource instance, as a state holds it.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,16 +1,18 @@
 //! One operation on one type, and the steps that all operations share.
 
+use std::borrow::Cow;
 use std::io;
 
-use tfwasm_value::schema::{Kind, Resource, Role};
+use tfwasm_sealing::Envelope;
+use tfwasm_value::schema::{Kind, Resource, Role, SEAL_TO};
 use tfwasm_value::{Path, Type, Value, ValueError, check_comparable, check_storable};
 
 use super::caller::Caller;
-use super::dry_run;
+use super::{dry_run, moved};
 use crate::diagnostic::{Failed, Outcome, Report};
 use crate::expiry::{born_expired, expires_at, seed_at};
 use crate::guest::{Answer, Plan, Request};
-use crate::private::FirstPlan;
+use crate::private::{Custody, FirstPlan};
 use crate::provider::Phase;
 use crate::second_plan::changed_settings;
 use crate::seed::{Derivation, ObjectSeed, missing_secret};
@@ -51,10 +53,8 @@ impl<'p> Handle<'p> {
             provider: self.provider,
             phase,
             settings: &phase.settings.of_guest(self.guest.schema()),
-            schema: self.schema.plain().unwrap_or(self.schema),
+            schema: self.schema.opened(),
             outer: self.schema,
-            is_sealing: false,
-            was_sealed: false,
             caller: Caller {
                 guest: self.guest,
                 subject: &self.schema.name,
@@ -73,11 +73,9 @@ pub(super) struct Operation<'p> {
     pub phase: &'p Phase,
     /// The guest's own.
     pub settings: &'p Value,
-    /// As the guest knows it, and as Terraform does. They differ in the attributes of sealing.
+    /// As the guest knows it, and as Terraform does. They differ for a sealed type.
     pub schema: &'p Resource,
     pub outer: &'p Resource,
-    pub is_sealing: bool,
-    pub was_sealed: bool,
     pub caller: Caller<'p>,
     pub report: Report,
     /// It must leave no trace: it draws no seed, and counts in no census.
@@ -134,15 +132,28 @@ impl Operation<'_> {
         arguments::check_limits(&self.schema.block, config, prior, &mut self.report)
     }
 
-    pub fn private(&mut self, bytes: &[u8]) -> Outcome<Private> {
-        let name = &self.schema.name;
-        match Private::decode(bytes) {
-            Ok(private) if private.stored.sealed && self.outer.plain().is_none() => Err(self.fail(Diagnostic::error(
-                format!("This {name} cannot be sealed"),
-                "Its state is, so nothing was changed. Remove `seal_to` with the provider and the type that sealed it, and apply that first.",
-            ))),
-            decoded => decoded.map_err(|error| self.fail(error.diagnostic(name))),
+    /// An object with the attributes of `schema`. Sealed results are null in it.
+    pub fn inside<'v>(&self, object: &'v Value) -> Cow<'v, Value> {
+        match self.outer.is_sealed() {
+            true => Cow::Owned(Envelope::inside(self.outer, object)),
+            false => Cow::Borrowed(object),
         }
+    }
+
+    pub fn private(&mut self, bytes: &[u8]) -> Outcome<Private> {
+        let private = self.any_private(bytes)?;
+        if !self.outer.is_sealed() && !matches!(private.stored.custody, Custody::Clear(_)) {
+            return Err(self.fail(moved::still_sealed(self.schema)));
+        }
+        Ok(private)
+    }
+
+    /// Whether or not it suits this type.
+    pub fn any_private(&mut self, bytes: &[u8]) -> Outcome<Private> {
+        if bytes.starts_with(moved::PARKED.as_bytes()) {
+            return Err(self.fail(moved::needs_refresh(self.schema)));
+        }
+        Private::decode(bytes).map_err(|error| self.fail(error.diagnostic(&self.schema.name)))
     }
 
     pub fn fresh_seed(&mut self) -> Outcome<ObjectSeed> {
@@ -157,6 +168,10 @@ impl Operation<'_> {
 
     pub fn unix_ms(&mut self) -> Outcome<u64> {
         self.accept_from_system(self.provider.environment.unix_ms())
+    }
+
+    pub fn nonce(&mut self) -> Outcome<[u8; 32]> {
+        self.accept_from_system(self.provider.environment.nonce())
     }
 
     fn accept_from_system<T>(&mut self, given: io::Result<T>) -> Outcome<T> {
@@ -174,9 +189,13 @@ impl Operation<'_> {
         ))
     }
 
-    /// The guest's settings, as far as a plan file may record them.
+    /// The settings that decide a result, as far as a plan file may record them.
     pub fn plain_settings(&self) -> Value {
-        without_sensitive(&self.caller.guest.schema().settings, self.settings)
+        let mut settings = without_sensitive(&self.caller.guest.schema().settings, self.settings);
+        if self.outer.is_sealed() {
+            settings.put(SEAL_TO, self.phase.settings.seal_to.clone());
+        }
+        settings
     }
 
     pub fn derivation(&self, config: &Value) -> Derivation {
@@ -245,7 +264,7 @@ impl Operation<'_> {
         let answer = if compute || self.schema.plan {
             self.ask(&Request::Plan(Plan {
                 kind: self.schema.kind,
-                type_name: &self.schema.name,
+                type_name: &self.schema.declared_as,
                 seed: seed.as_ref(),
                 expired,
                 settings: self.settings,

@@ -1,17 +1,19 @@
 //! A plan: reads the change, hears the guest, lets [`decide`] choose, and has the guest carry that out.
 
+use tfwasm_sealing::Envelope;
 use tfwasm_value::schema::Attribute;
 use tfwasm_value::{Path, Value, ValueError};
 
 use super::consult::Consultation;
-use super::{Handle, Operation, dry_run, sealed, validate};
+use super::{Handle, Operation, dry_run, sealing, validate};
+use crate::action::Action;
 use crate::census::Census;
 use crate::change::Change;
-use crate::decide::{Action, decide};
+use crate::decide::decide;
 use crate::diagnostic::Outcome;
 use crate::expiry::Due;
 use crate::guest::Request;
-use crate::private::{Replaced, Stored};
+use crate::private::{Custody, Replaced, Stored};
 use crate::requires_replace::requires_replace;
 use crate::seed::{ObjectSeed, SeedOrigin, late_refusal};
 use crate::state::{SemanticEquality, hide_write_only};
@@ -45,16 +47,14 @@ impl Handle<'_> {
                     ..Planned::default()
                 });
             }
-            match op.outer.plain() {
-                Some(_) => sealed::plan(op, request),
-                None => plan_request(op, request),
-            }
+            plan_request(op, request)
         })
     }
 }
 
-pub(super) fn plan_request(op: &mut Operation<'_>, request: PlanRequest<'_>) -> Outcome<Planned> {
-    let mut change = read(op, request)?;
+fn plan_request(op: &mut Operation<'_>, request: PlanRequest<'_>) -> Outcome<Planned> {
+    let (prior, config) = (op.inside(request.prior), op.inside(request.config));
+    let mut change = read(op, request, &prior, &config)?;
     if matches!(change.due, Some(Due::Replace(_) | Due::Update(_))) {
         let mut trial = op.trial();
         if try_renewal(&mut trial, &change, request).is_err() {
@@ -67,7 +67,7 @@ pub(super) fn plan_request(op: &mut Operation<'_>, request: PlanRequest<'_>) -> 
     }
     let planned = plan(op, &change)?;
     if planned.state != *request.prior && (!change.creates() || change.old.replaced.is_some()) {
-        validate::finish(op, request.config)?;
+        validate::finish(op, &config)?;
     }
     Ok(planned)
 }
@@ -100,10 +100,10 @@ fn plan(op: &mut Operation<'_>, change: &Change<'_>) -> Outcome<Planned> {
         SeedOrigin::Carried(None) => Some(op.fresh_seed()?),
         SeedOrigin::Late => None,
     };
-    let consulted = Consultation::hold(op, change, paths, seed)?;
+    let mut consulted = Consultation::hold(op, change, paths, seed)?;
     let action = &decide(change, paths, &consulted.opinion);
-    let state = match action {
-        Action::NoOp => change.state.clone(),
+    let mut state = match action {
+        Action::NoOp | Action::Reseal => change.state.clone(),
         Action::Touch(name) => {
             let mut state = change.state.clone();
             op.report.extend(
@@ -139,13 +139,21 @@ fn plan(op: &mut Operation<'_>, change: &Change<'_>) -> Outcome<Planned> {
             .chain(irreplaceable::review(change, census)),
     )?;
 
-    let mut private = private_for(change, action, review.seed.or(seed), op.was_sealed);
+    let mut private = private_for(change, action, review.seed.or(seed));
+    if change.sealed.is_some() {
+        private.pending.reopened = sealing::hide(op, action, &mut state);
+    }
     match &change.carried.first_plan {
         Some(first) => op.enforce(second_plan::check_answer(first, op.schema, &state, action))?,
         None => {
             private.first_plan =
                 second_plan::note(change, action, (&state, seed), &op.plain_settings())
         }
+    }
+    if let Some(sealed) = &change.sealed {
+        let envelope = sealing::plan(op, change, sealed, action, &mut private.pending)?;
+        state = envelope.around(op.outer, &state);
+        consulted.rehearse(op, action, &state)?;
     }
     Ok(Planned {
         state,
@@ -154,18 +162,29 @@ fn plan(op: &mut Operation<'_>, change: &Change<'_>) -> Outcome<Planned> {
     })
 }
 
-fn read<'p: 'a, 'a>(op: &mut Operation<'p>, request: PlanRequest<'a>) -> Outcome<Change<'a>> {
+/// `prior` and `config` are those of the request, as the guest knows them.
+fn read<'p: 'a, 'a>(
+    op: &mut Operation<'p>,
+    request: PlanRequest<'_>,
+    prior: &'a Value,
+    config: &Value,
+) -> Outcome<Change<'a>> {
     let (schema, settings) = (op.schema, &op.phase.settings);
-    let config = hide_write_only(&schema.block, request.config);
+    let to = op.outer.is_sealed().then(|| op.seal_to(request.config));
     let mut change = Change {
         cli_carries: request.cli_carries,
-        is_sealing: op.is_sealing,
+        sealed: to.transpose()?.map(|to| (Envelope::of(request.prior), to)),
         old: op.private(request.prior_private)?,
         carried: op.private(request.planned_private)?,
-        ..Change::new(schema, settings, config, request.prior)
+        ..Change::new(
+            schema,
+            settings,
+            hide_write_only(&schema.block, config),
+            prior,
+        )
     };
     // Only if no refresh has said it.
-    op.report.extend(change.old.stored.take_lost(op.outer));
+    op.report.extend(change.old.stored.take_lost(schema));
     if change.proposed != change.prior && schema.block.any(&Attribute::normalizes) {
         let equality = semantic_equality(op, &change)?;
         change = change.with_equality(equality);
@@ -178,13 +197,16 @@ fn read<'p: 'a, 'a>(op: &mut Operation<'p>, request: PlanRequest<'a>) -> Outcome
             ..it
         });
         change.expired_ms = first.expired_ms;
-        change.touch = change.carried.pending.touched.clone();
+        if let Action::Touch(name) = &change.carried.pending.action {
+            change.touch = Some(name.clone());
+        }
     } else if change.cli_carries {
         let now = op.unix_ms()?;
         change.expired_ms =
             expiry::note(schema, change.state, now).map_err(|error| op.fail(error))?;
-        if op.phase.refreshed.lacks(&change.old.stored) && !change.creates() {
-            let idle = adoption::idle_attribute(op.outer, &change.config, change.state);
+        let key = adoption::key(&change.old.stored).filter(|_| !change.creates());
+        if key.is_some_and(|key| !op.phase.refreshed.lock().contains(&key)) {
+            let idle = adoption::idle_attribute(op.outer, request.config, request.prior);
             let is_settled = change.is_settled();
             change.touch = idle
                 .map_err(|warning| op.report.extend(is_settled.then_some(warning)))
@@ -208,26 +230,22 @@ fn read<'p: 'a, 'a>(op: &mut Operation<'p>, request: PlanRequest<'a>) -> Outcome
     Ok(change)
 }
 
-fn private_for(
-    change: &Change<'_>,
-    action: &Action,
-    seed: Option<ObjectSeed>,
-    was_sealed: bool,
-) -> Private {
-    let mut private = Private::from(match action.applies() {
-        true => Stored::holding(seed),
-        false => change.old.stored.clone(),
+fn private_for(change: &Change<'_>, action: &Action, seed: Option<ObjectSeed>) -> Private {
+    let old = &change.old.stored;
+    let mut private = Private::from(match action {
+        Action::NoOp | Action::Replace(_) => old.clone(),
+        _ if change.sealed.is_some() && !change.creates() => Stored::holding(old.custody.clone()),
+        _ => Stored::holding(Custody::Clear(seed)),
     });
     private.stored.expired_ms = change.due.and_then(Due::renews_at);
     private.pending.renews = matches!(change.due, Some(Due::Asked));
-    if let Action::Touch(name) = action {
-        private.pending.touched = Some(name.clone());
+    if action.applies() {
+        private.pending.action = action.clone();
     }
     private.replaced = (!change.creates()).then(|| Replaced {
         replacing: !action.paths().is_empty(),
-        old_secret: secrets::old_secret(change.schema, change.state).filter(|_| !was_sealed),
-        old_seed: change.old.stored.derived_id(),
-        sealed_version: None,
+        old_secret: secrets::old_secret(change.schema, change.state),
+        old_seed: old.derived_id(),
     });
     private
 }
@@ -240,7 +258,7 @@ fn semantic_equality<'a>(
     let normalize = |attribute: &str, values: Vec<Value>| {
         let count = values.len();
         let answer = op.ask(&Request::Normalize {
-            type_name: &schema.name,
+            type_name: &schema.declared_as,
             attribute,
             values: &Value::List(values),
         })?;

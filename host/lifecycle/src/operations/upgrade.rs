@@ -1,119 +1,236 @@
-//! Stored states: upgrading and moving them.
+//! Stored states: reading them, and having the guest bring old ones up to date.
 
-use tfwasm_value::schema::{Kind, Resource, SEALED};
-use tfwasm_value::{Value, ValueError, convert, json, quoted};
+use tfwasm_sealing::{Envelope, Secrets};
+use tfwasm_value::schema::{Kind, Resource, SEAL_TO, SEALED, SEALED_VERSION};
+use tfwasm_value::{Value, ValueError, convert, json};
 
-use super::{Handle, Object, Operation, sealed};
+use super::sealing::Opened;
+use super::{Handle, Operation, moved};
 use crate::diagnostic::Outcome;
 use crate::guest::Request;
-use crate::inventory::Inventory;
-use crate::sealing::Envelope;
 use crate::seed::Derivation;
 use crate::state::as_stored;
-use crate::{Diagnostic, Private, Reply, irreplaceable, secrets};
+use crate::{Diagnostic, Reply, irreplaceable, secrets};
 
+/// A state in some version of some type, which its guest knows by that name.
 #[derive(Clone, Copy)]
-pub struct MoveRequest<'a> {
-    pub source_type_name: &'a str,
-    pub source_version: i64,
-    pub source_json: &'a [u8],
-    pub source_private: &'a [u8],
+pub(super) struct Source<'a> {
+    pub declared_as: &'a str,
+    pub version: u32,
+    pub json: &'a [u8],
 }
 
 impl Handle<'_> {
     /// Reads a state from its JSON. The guest is called only for an older schema version or a backfill.
     pub fn upgrade(&self, version: i64, json: &[u8]) -> Reply<Value> {
         self.run(|op| {
-            let state = read_state(op, &op.schema.name, version, json)?;
-            if op.outer.plain().is_some() {
-                sealed::let_version_pass(op, &state)?;
-            }
+            let (schema, census) = (op.schema, &op.phase.census);
+            let source = Source::new(op, &schema.name, version, json)?;
+            let state = match op.outer.is_sealed() {
+                true => source.read_sealed(op)?,
+                false => source.read_unless_sealed(op)?,
+            };
             // Only a refresh knows its seed. If none follows, its arguments may still derive it.
-            if op.schema.secret
-                && let Derivation::Ready(seed) = op.derivation(&arguments(op.schema, &state))
+            if schema.secret
+                && let Derivation::Ready(seed) = op.derivation(&arguments(schema, &state))
             {
-                let opened = envelope(op, &state).open(&state, &op.phase.identities);
-                op.report.extend(secrets::meet_stored(
-                    op.schema,
-                    &opened.unwrap_or_default(),
-                    seed.id(),
-                    &op.phase.census,
-                ));
+                (op.report).extend(secrets::meet_stored(schema, &state, seed.id(), census));
             }
-            op.report.extend(irreplaceable::meet(
-                op.schema,
-                &state,
+            (op.report).extend(irreplaceable::meet(
+                schema,
+                &op.inside(&state),
                 false,
-                &op.phase.census,
+                census,
             ));
             Ok(state)
         })
     }
-
-    pub fn move_here(&self, request: MoveRequest<'_>) -> Reply<Object> {
-        self.run(|op| move_here(op, request))
-    }
 }
 
-fn read_state(op: &mut Operation<'_>, source: &str, version: i64, json: &[u8]) -> Outcome<Value> {
-    let schema = op.schema;
-    let newest = op
-        .provider
-        .handle(Kind::Managed, source)
-        .map_or(u32::MAX, |known| known.schema().version);
-    let Some(version) = u32::try_from(version)
-        .ok()
-        .filter(|version| *version <= newest)
-    else {
-        return Err(op.fail(Diagnostic::error(
-            format!("The state of this {source} is from a newer provider"),
-            format!(
-                "It has schema version {version}, and this provider reads up to {newest}. Nothing \
-                 was changed. Use the provider that wrote it, or a later one."
-            ),
-        )));
-    };
-    if source == schema.name && version == schema.version {
-        let state = stored(op, json::decode(json, &op.outer.ty))?;
-        let mut attributes = schema.block.attributes.iter();
-        let is_sealed = |name| op.outer.plain().is_some() && !state.get(SEALED).get(name).is_null();
-        if !attributes
-            .any(|(name, a)| a.backfills() && state.get(name).is_null() && !is_sealed(name))
+impl<'a> Source<'a> {
+    pub fn new<'p: 'a>(
+        op: &mut Operation<'p>,
+        name: &'a str,
+        version: i64,
+        json: &'a [u8],
+    ) -> Outcome<Self> {
+        let known = op
+            .provider
+            .handle(Kind::Managed, name)
+            .ok()
+            .map(|it| it.schema());
+        let newest = known.map_or(u32::MAX, |it| it.version);
+        let Some(version) = u32::try_from(version).ok().filter(|it| *it <= newest) else {
+            return Err(op.fail(Diagnostic::error(
+                format!("The state of this {name} is from a newer provider"),
+                format!(
+                    "It has schema version {version}, and this provider reads up to {newest}. Nothing \
+                     was changed. Use the provider that wrote it, or a later one."
+                ),
+            )));
+        };
+        let declared_as = known.map_or(name, |it| &it.declared_as);
+        Ok(Self {
+            declared_as,
+            version,
+            json,
+        })
+    }
+
+    pub fn untyped(self, op: &mut Operation<'_>) -> Outcome<Value> {
+        stored(op, json::decode_untyped(self.json))
+    }
+
+    fn is_current(self, schema: &Resource) -> bool {
+        self.declared_as == schema.declared_as && self.version == schema.version
+    }
+
+    /// The object as the guest knows it, with these secrets in it.
+    pub fn read(self, op: &mut Operation<'_>, secrets: &Secrets) -> Outcome<Value> {
+        let schema = op.schema;
+        if self.is_current(schema) {
+            let state = secrets.within(&stored(op, json::decode(self.json, &schema.ty))?);
+            let is_parked = |name| state.get(name).as_str() == Some(moved::PARKED);
+            if !lacks_backfill(schema, &state) || schema.sealed_results().any(is_parked) {
+                return Ok(as_stored(&schema.block, &state));
+            }
+        }
+        let mut state = secrets.within(&self.untyped(op)?);
+        if let Value::Map(fields) = &mut state
+            && op.outer.sealing.is_some()
         {
+            fields.retain(|name, _| ![SEAL_TO, SEALED, SEALED_VERSION].contains(&name.as_str()));
+        }
+        let seed = &op.fresh_seed()?.into();
+        let request = Request::Upgrade {
+            type_name: &schema.declared_as,
+            source_type_name: self.declared_as,
+            source_version: self.version,
+            state: &state,
+            seed,
+        };
+        let mut upgraded = op.ask(&request)?.value;
+        if let Value::Map(fields) = &mut upgraded {
+            fields.retain(|name, _| schema.block.attributes.contains_key(name));
+        }
+        // Old providers stored numbers and bools as strings, and a guest may pass them on.
+        op.accept_state(upgraded, convert)
+    }
+
+    /// tfwasm 0.4 sealed objects under their clear types. Terraform strips their files before this call, and an
+    /// import of any other resource would store the rest. All that shows here is that the secrets are null.
+    fn read_unless_sealed(self, op: &mut Operation<'_>) -> Outcome<Value> {
+        let schema = op.schema;
+        if schema.sealed_twin().is_some() {
+            let (state, has_none) = (self.untyped(op)?, |it: &Value| {
+                Secrets::of(schema, it).0.is_empty()
+            });
+            let never_has = || {
+                let state = json::decode(self.json, &schema.ty).unwrap_or_default();
+                op.trial()
+                    .create(&arguments(schema, &state), None, true)
+                    .is_ok_and(|it| has_none(&it))
+            };
+            if !state.get(SEALED).is_null()
+                || (self.is_current(schema) && has_none(&state) && !never_has())
+            {
+                return Err(op.fail(moved::needs_block(schema)));
+            }
+        }
+        self.read(op, &Secrets::default())
+    }
+
+    /// Whether a sealed type can take the files as they are.
+    pub fn fits(self, op: &Operation<'_>, state: &Value) -> bool {
+        let files = Secrets::of(op.schema, state.get(SEALED));
+        let is_arriving = state.get(SEALED_VERSION).is_null();
+        op.outer.is_sealed()
+            && self.is_current(op.schema)
+            && (is_arriving || !lacks_backfill(op.schema, &files.within(state)))
+    }
+
+    /// For a sealed type. Each file stays as it is, unless the guest's upgrade gives another text.
+    pub fn read_sealed(self, op: &mut Operation<'_>) -> Outcome<Value> {
+        let (state, name) = (self.untyped(op)?, &op.schema.name);
+        let refuse =
+            |detail| Diagnostic::error(format!("Cannot read the state of this {name}"), detail);
+        if self.fits(op, &state) {
+            op.heed(state.get(SEALED).is_null().then(|| refuse(
+                "It has no `sealed`. Nothing was changed. If its type was in the clear, the guest must raise its \
+                 schema version. Otherwise, restore the state from a backup.",
+            )))?;
+            let state = stored(op, json::decode(self.json, &op.outer.ty))?;
             return Ok(as_stored(&op.outer.block, &state));
         }
+        let (old, opener, upgraded) = self.open(op, &state)?;
+        let (mut envelope, secrets) = (Envelope::of(&state), Secrets::of(op.schema, &upgraded));
+        let files = secrets.0.iter().map(|(name, text)| {
+            let same = old.0.iter().find(|(_, old)| *old == text);
+            (
+                name,
+                same.map_or(Value::Unknown, |(it, _)| envelope.files.get(it).clone()),
+            )
+        });
+        envelope.files = Value::object(files);
+        if !envelope.files.is_known() {
+            // No configuration is at hand. Whoever opened the old text holds the new, and the plan reseals it.
+            let to = opener.map_or(op.phase.settings.seal_to.clone(), |it| {
+                Value::List(vec![Value::String(it)])
+            });
+            let to = op.seal_to(&Value::object([(SEAL_TO, to)]))?;
+            op.seal(
+                &to,
+                &mut envelope.files,
+                &Opened {
+                    secrets,
+                    seed: None,
+                },
+            )?;
+            (envelope.to, envelope.version) = (Value::Null, op.new_version()?.into());
+        }
+        Ok(envelope.around(op.outer, &upgraded))
     }
-    let state = &stored(op, json::decode_untyped(json))?;
-    let upgrade = |op: &mut Operation<'_>, state: &Value| ask_guest(op, source, version, state);
-    match op.outer.plain() {
-        Some(_) => sealed::upgrade(op, state, upgrade),
-        None => upgrade(op, state),
+
+    /// Gives the old secrets, the recipient whose key opened them, and the object as the guest now knows it.
+    pub fn open(
+        self,
+        op: &mut Operation<'_>,
+        state: &Value,
+    ) -> Outcome<(Secrets, Option<String>, Value)> {
+        let (schema, mut old, mut opener) = (op.schema, Secrets::default(), None);
+        let declared = |name: &str| schema.block.attributes.get(name);
+        // An older version may have had other results, but a public one never was in a file.
+        let may_be_sealed = |name: &str| {
+            declared(name).map_or(!self.is_current(schema), |a| a.is_sensitive_result())
+        };
+        for (name, file) in state.get(SEALED).as_map().into_iter().flatten() {
+            if let Some(file) = file.as_str().filter(|_| may_be_sealed(name)) {
+                let (recipient, text) = op.open_file(file)?;
+                old.0.insert(name.clone(), text);
+                opener = Some(recipient);
+            }
+        }
+        let upgraded = self.read(op, &old)?;
+        let public =
+            json::encode(&Envelope::default().around(op.outer, &upgraded)).unwrap_or_default();
+        let is_exposed = |(name, text): &(&String, &String)| {
+            let text = serde_json::json!(text).to_string();
+            op.outer.is_sealed()
+                && declared(name).is_none()
+                && public.to_string().contains(&text[1..text.len() - 1])
+        };
+        if old.0.iter().any(|it| is_exposed(&it)) {
+            return op.enforce(Err(ValueError::new(
+                "puts a sealed value into an attribute that is not sealed",
+            )));
+        }
+        Ok((old, opener, upgraded))
     }
 }
 
-fn ask_guest(op: &mut Operation<'_>, source: &str, version: u32, state: &Value) -> Outcome<Value> {
-    let schema = op.schema;
-    let seed = &op.fresh_seed()?.into();
-    let request = Request::Upgrade {
-        type_name: &schema.name,
-        source_type_name: source,
-        source_version: version,
-        state,
-        seed,
-    };
-    let mut upgraded = op.ask(&request)?.value;
-    if let Value::Map(fields) = &mut upgraded {
-        fields.retain(|name, _| schema.block.attributes.contains_key(name));
-    }
-    // Old providers stored numbers and bools as strings, and a guest may pass them on.
-    op.accept_state(upgraded, convert)
-}
-
-fn envelope(op: &Operation<'_>, state: &Value) -> Envelope {
-    op.outer
-        .plain()
-        .map(|_| Envelope::take(state).0)
-        .unwrap_or_default()
+fn lacks_backfill(schema: &Resource, state: &Value) -> bool {
+    let mut attributes = schema.block.attributes.iter();
+    attributes.any(|(name, a)| a.backfills() && state.get(name).is_null())
 }
 
 /// The configuration that a state stands for.
@@ -133,53 +250,5 @@ fn stored<T>(op: &mut Operation<'_>, decoded: Result<T, ValueError>) -> Outcome<
             format!("Cannot read the state of this {}", op.schema.name),
             format!("In it, {error}. Nothing was changed. Restore the state from a backup."),
         ))
-    })
-}
-
-fn move_here(op: &mut Operation<'_>, request: MoveRequest<'_>) -> Outcome<Object> {
-    let (target, source) = (&op.schema.name, request.source_type_name);
-    if source != target && !op.schema.moves_from.iter().any(|name| name == source) {
-        let sources: Vec<&str> = [target]
-            .into_iter()
-            .chain(&op.schema.moves_from)
-            .map(String::as_str)
-            .collect();
-        return Err(op.fail(Diagnostic::error(
-            format!("Cannot move {} to {target}", quoted(source)),
-            format!("A value can be moved here from: {}.", sources.join(", ")),
-        )));
-    }
-    let mut private = op.private(request.source_private)?;
-    let state = read_state(op, source, request.source_version, request.source_json)?;
-    if op.schema.secret && was_guessable(op, request, &private) {
-        return Err(op.fail(Diagnostic::error(
-            format!("A seeded {source} cannot become a {target}"),
-            "Anyone who can read its seed can work out its value, so it is no secret. Remove \
-             the `moved` block, and let the new resource generate a value of its own.",
-        )));
-    }
-    if !private.stored.sealed && private.stored.seed.is_none() {
-        private.stored.seed = Some(op.fresh_seed()?);
-    }
-    private.stored.inventory = Some(Inventory::of(op.outer, &state));
-    Ok(Object {
-        state,
-        private: private.encode(),
-    })
-}
-
-/// The stored seed decides, since `seed` may have been added or removed after the create.
-fn was_guessable(op: &Operation<'_>, request: MoveRequest<'_>, private: &Private) -> bool {
-    let source = op
-        .provider
-        .handle(Kind::Managed, request.source_type_name)
-        .ok()
-        .map(|handle| handle.schema());
-    if source.is_some_and(|source| source.secret) {
-        return false;
-    }
-    private.stored.is_derived().unwrap_or_else(|| {
-        let state = json::decode_untyped(request.source_json).unwrap_or_default();
-        !source.unwrap_or(op.schema).seed_in(&state).is_null()
     })
 }

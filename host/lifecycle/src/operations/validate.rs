@@ -1,14 +1,15 @@
 //! Validation: the bounds in the schema, then the guest's own rules.
 
+use tfwasm_sealing::Recipients;
 use tfwasm_value::Value;
 use tfwasm_value::schema::{Kind, SEAL_TO};
 
 use super::{Handle, Operation};
-use crate::arguments::{check_aliases, check_arguments, refuse_write_only};
+use crate::arguments::{check_aliases, check_arguments, refuse_stored_secrets, refuse_write_only};
 use crate::diagnostic::Outcome;
 use crate::guest::Request;
 use crate::state::with_defaults;
-use crate::{Diagnostic, Reply, Severity, sealing, secrets};
+use crate::{Diagnostic, Reply, Severity, secrets};
 
 impl Handle<'_> {
     /// `write_only_allowed` is whether the CLI can keep write-only arguments out of its files.
@@ -22,16 +23,21 @@ pub(super) fn validate(
     config: &Value,
     write_only_allowed: bool,
 ) -> Outcome<()> {
-    let schema = op.schema;
+    let (schema, to) = (op.outer, config.get(SEAL_TO));
     let deprecated =
         |message| Diagnostic::warning(format!("{} is deprecated", schema.name), message);
     op.report.extend(schema.deprecated.as_ref().map(deprecated));
     op.report.extend(secrets::empty_seed(schema, config));
     check_arguments(&schema.block, config, &mut op.report);
     check_aliases(schema, config, &mut op.report);
-    if op.outer.plain().is_some() && !config.get(SEAL_TO).is_null() {
-        op.report
-            .extend(sealing::check_config(schema, config, config.get(SEAL_TO)));
+    if schema.is_sealed() {
+        op.report.extend(
+            Recipients::parse(to)
+                .err()
+                .filter(|_| !to.is_null())
+                .map(Into::into),
+        );
+        refuse_stored_secrets(&schema.block, config, &mut op.report);
     }
     if !write_only_allowed {
         refuse_write_only(&schema.block, config, &mut op.report);
@@ -42,7 +48,7 @@ pub(super) fn validate(
         op.check_limits(config, &Value::Null)?;
     }
     let mut trial = op.trial();
-    let asked = ask(&mut trial, config);
+    let asked = ask(&mut trial, &op.inside(config));
     let can_wait = schema.kind == Kind::Managed && op.phase.settings.is_configured();
     for mut diagnostic in trial.report {
         let argument = diagnostic
@@ -77,7 +83,7 @@ fn ask(op: &mut Operation<'_>, config: &Value) -> Outcome<()> {
     if schema.validate {
         op.ask(&Request::Validate {
             kind: schema.kind,
-            type_name: &schema.name,
+            type_name: &schema.declared_as,
             config: &with_defaults(&schema.block, config),
         })?;
     }

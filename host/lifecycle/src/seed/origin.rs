@@ -24,7 +24,7 @@ impl SeedOrigin {
     /// A plan hook needs the seed, so this goes by the `paths` that the schema gives.
     pub fn of(change: &Change<'_>, paths: &[Path]) -> Result<Self, Diagnostic> {
         let is_in_place = || !change.is_settled() && (paths.is_empty() || change.may_adopt(paths));
-        match change.old.stored.seed {
+        match change.old.stored.seed() {
             // In a replace, the stored seed is the old object's.
             _ if change.creates() => Self::new(change),
             Some(stored) => Ok(Self::Stored(stored)),
@@ -43,7 +43,7 @@ impl SeedOrigin {
             GenerateAt::Apply | GenerateAt::Unknown => false,
         };
         let demanded = generate_at == GenerateAt::Plan && change.creates() && can_demand(schema);
-        Ok(match (change.derivation(), change.carried.stored.seed) {
+        Ok(match (change.derivation(), change.carried.stored.seed()) {
             (Derivation::MissingSecret, _) => return Err(missing_secret(schema)),
             (_, Some(carried)) => Self::Carried(Some(carried)),
             (Derivation::Ready(derived), None) if shown => Self::Derived(derived),

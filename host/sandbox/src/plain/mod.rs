@@ -29,7 +29,8 @@ pub(crate) fn ask(
     schema: &GuestSchema,
     request: &Request<'_>,
 ) -> Result<Answer, Fault> {
-    let of_type = |kind, name: &str| schema.types(kind).get(name);
+    // The attributes of sealing are the host's.
+    let of_type = |kind, name: &str| schema.types(kind).get(name).map(Resource::opened);
     let resource = match *request {
         // It is asked again once all is known.
         Request::Validate { config, .. } if !config.is_known() => return Ok(Answer::default()),
@@ -49,8 +50,7 @@ pub(crate) fn ask(
     };
     let ty = match request {
         Request::Call { name, .. } => schema.functions.get(*name).map(|it| &it.returns),
-        // The attributes of sealing are the host's.
-        _ => resource.map(|resource| &resource.plain().unwrap_or(resource).ty),
+        _ => resource.map(|resource| &resource.ty),
     };
     let (value, diagnostics) = exchange.call(&request::of(request, schema), |value| {
         expected(request, ty.unwrap_or(&Type::Dynamic), value)
@@ -71,7 +71,10 @@ pub(crate) fn adopt(
     if !request.known {
         return Ok(Verdict::Undecided);
     }
-    let resource = schema.resources.get(request.type_name);
+    let resource = schema
+        .resources
+        .get(request.type_name)
+        .map(Resource::opened);
     let exchange = Exchange {
         program,
         context,

@@ -103,11 +103,12 @@ impl Case {
                 if let Some(expected) = &step.expect {
                     judge(self.compare(guest, (index, "expect"), expected, &value)?)?;
                 }
+                let value = match step.unsealed.is_some() || !step.matches.is_empty() {
+                    true => player.unseal(&value).map_err(|it| it.to_string())?,
+                    false => value,
+                };
                 if let Some(expected) = &step.unsealed {
-                    let opened = player
-                        .unseal(&value)
-                        .map_err(|failure| failure.to_string())?;
-                    judge(self.compare(guest, (index, "unsealed"), expected, &opened)?)?;
+                    judge(self.compare(guest, (index, "unsealed"), expected, &value)?)?;
                 }
                 let planned = applied.map(|applied| applied.planned).unwrap_or_default();
                 if let Some(path) = step
@@ -218,7 +219,13 @@ impl Case {
                 compare(None, expected, decoded, actual);
             }
             Subject::Type(kind, name) => {
-                let attributes = &guest.types(*kind)[name].block.attributes;
+                let schema = &guest.types(*kind)[name];
+                let schema = if key == "unsealed" {
+                    schema.opened()
+                } else {
+                    schema
+                };
+                let attributes = &schema.block.attributes;
                 for (name, written) in expected.as_map().into_iter().flatten() {
                     let attribute = attributes.get(name).ok_or_else(|| {
                         format!(

@@ -61,7 +61,7 @@ impl Suite {
         changes
             .findings
             .extend(of_provider.map(|note| note.finding("provider")));
-        let is_wanted = |target: &Target<'_>| target.to_string().contains(&self.filter);
+        let is_wanted = |it: &Target<'_>| !it.is_twin() && it.to_string().contains(&self.filter);
         let find = |guest, target: Target<'_>| {
             Target::all(guest).find(|it| it.subject() == target.subject())
         };

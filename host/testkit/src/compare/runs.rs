@@ -10,7 +10,7 @@ use super::Impact;
 use crate::failure::mention;
 use crate::generate::{SECRET, Target};
 use crate::hcl::{Expr, show};
-use crate::{Action, Cli, Failure, Player, Problem};
+use crate::{Action, Applied, Cli, Failure, Player, Problem};
 
 /// Of a value in an outcome, in characters.
 const SHOWN: usize = 200;
@@ -115,9 +115,10 @@ impl Pair<'_> {
             self.old.run(&mut player, earlier, false)?;
         }
         let (action, value) = match self.old.managed() {
-            Some(schema) => player
-                .apply(&schema.name, &input.at_apply().into())
-                .map(|it| (it.action, it.state))?,
+            Some(schema) => {
+                let applied = player.apply(&schema.name, &input.at_apply().into())?;
+                (applied.action, player.unseal(&applied.state)?)
+            }
             None => (Action::NoOp, self.old.run(&mut player, input, false)?),
         };
         Ok((player, action, value))
@@ -135,7 +136,13 @@ impl Pair<'_> {
         player.take_warnings();
         let applied = player
             .switch(self.guests[side])
-            .and_then(|()| player.apply(name, &config.clone().into()));
+            .and_then(|()| player.apply(name, &config.clone().into()))
+            .and_then(|applied| {
+                Ok(Applied {
+                    state: player.unseal(&applied.state)?,
+                    ..applied
+                })
+            });
         let applied = match applied {
             Ok(applied) => applied,
             Err(failure) => return Some(refusal(&failure)),
@@ -164,6 +171,7 @@ impl Pair<'_> {
         let (Target::Type(was), Some(Target::Type(is))) = (self.old, self.new) else {
             return (old != new).then(|| [old, new].map(brief));
         };
+        let (was, is) = (was.opened(), is.opened());
         let is_fixed = is_stored || is_seeded(was, config);
         let counts = |name: &&String| {
             let (was, is) = (&was.block.attributes[*name], is.block.attributes.get(*name));

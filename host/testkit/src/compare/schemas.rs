@@ -88,13 +88,26 @@ pub(super) fn of_target(old: Target<'_>, new: Option<Target<'_>>) -> Vec<Note> {
 
 fn of_type(old: &Resource, new: &Resource) -> Vec<Note> {
     let mut notes = Vec::new();
-    of_block(&old.block, &new.block, "", &mut notes);
+    of_block(&old.opened().block, &new.opened().block, "", &mut notes);
+    if old.is_sealed() != new.is_sealed() {
+        let now = if new.is_sealed() {
+            "only sealed"
+        } else {
+            "in the clear"
+        };
+        notes.push(Note::breaks(format!("it is now {now}"), Shows::Everywhere));
+    }
     let abilities = |it: &Resource| {
         let moves = it
             .moves_from
             .iter()
             .map(|source| format!("moved from {source}"));
-        Vec::from_iter(moves.chain(it.import.as_ref().map(|_| "imported".to_owned())))
+        let sealed = it.sealed_twin().map(|twin| format!("sealed, as {twin}"));
+        Vec::from_iter(
+            moves
+                .chain(sealed)
+                .chain(it.import.as_ref().map(|_| "imported".to_owned())),
+        )
     };
     let (had, has) = (abilities(old), abilities(new));
     let lost = had.iter().filter(|it| !has.contains(it));

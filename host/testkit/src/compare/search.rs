@@ -92,7 +92,7 @@ impl Search<'_> {
     /// Only a seeded result must stay the same. Sealing is the host's, and gives new bytes each time.
     fn prepared(&self, mut input: Expr, seeded: bool) -> Expr {
         if let (Target::Type(schema), Expr::Object(arguments)) = (self.pair.old, &mut input) {
-            let is_sealing = |name: &str| name == SEAL_TO && schema.plain().is_some();
+            let is_sealing = |name: &str| name == SEAL_TO && schema.is_sealed();
             arguments
                 .retain(|name, _| schema.block.attributes.contains_key(name) && !is_sealing(name));
             if let Some(name) = schema.seed_attribute().filter(|_| seeded) {

@@ -84,6 +84,9 @@ impl<'a> Exploration<'a> {
         let Tally { accepted, refusals } = self.play_scenarios()?;
         findings.played = format!("{accepted} accepted, {} refused", refusals.len());
         self.play_imports(&mut findings.warnings)?;
+        if self.target.is_twin() && accepted > 0 {
+            return Ok(());
+        }
         if self.sweep()? || accepted > 0 {
             self.check_upgrades()?;
             self.check_seeds()?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tfwasm_lifecycle::Guest;
-use tfwasm_value::schema::Expires;
+use tfwasm_value::schema::{Expires, Resource};
 use tfwasm_value::{Attributes, Value};
 
 use super::Target;
@@ -36,6 +36,8 @@ pub(super) struct Step {
     pub refresh: Refresh,
     /// At the moment when the resource expires.
     pub expired: bool,
+    /// Its plan has no `age_identity`.
+    pub is_blind: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,6 +48,8 @@ pub(super) enum Command {
     Taint,
     /// Of the input that was last applied.
     Destroy,
+    /// To the clear type and back, and then an apply.
+    Move,
 }
 
 #[derive(Default)]
@@ -73,6 +77,7 @@ impl Scenario {
                 command: Command::Apply,
                 refresh: Refresh::Always,
                 expired: false,
+                is_blind: false,
             }],
         }
     }
@@ -105,7 +110,8 @@ impl Scenario {
                 }
                 (Some(1), Some(last)) => (last.input.clone(), Command::Destroy),
                 (None, last) if choices.chance(&name, 100) || is_needed => {
-                    let odd = [Command::Replace, Command::Taint, Command::Destroy];
+                    let mut odd = vec![Command::Replace, Command::Taint, Command::Destroy];
+                    odd.extend(target.is_twin().then_some(Command::Move));
                     let percent = last.map_or(0, |_| 35);
                     let command = choices.pick_either(
                         &format!("{name}/command"),
@@ -131,6 +137,7 @@ impl Scenario {
                 refresh,
                 expired: can_expire
                     && (step == count || choices.chance(&format!("{name}/expired"), 40)),
+                is_blind: schema.is_sealed() && choices.chance(&format!("{name}/blind"), 50),
             });
         }
         let times: &[&str] = match cli {
@@ -248,6 +255,24 @@ impl Scenario {
     }
 }
 
+/// `input` is what the stored object came from.
+fn move_and_back(player: &mut Player, schema: &Resource, input: &Expr) -> Result<(), Failure> {
+    let clear = player.move_to(&schema.name, &schema.declared_as)?;
+    player.move_to(&schema.declared_as, &schema.name)?;
+    let applied = player.apply(&schema.name, &input.at_apply().into())?;
+    let opened = player.unseal(&applied.state)?;
+    let is_kept = |name| opened.get(name) == clear.get(name);
+    if schema.expiry().is_some() || schema.sealed_results().all(is_kept) {
+        return Ok(());
+    }
+    let finding = "a move changed a sealed value";
+    Err(Failure::found(
+        Problem::BrokenPromise,
+        Phase::Apply,
+        finding,
+    ))
+}
+
 impl Step {
     /// `applied` is the input that the state came from, if it came from any.
     fn play<'s>(
@@ -263,6 +288,7 @@ impl Step {
             player.wait(time);
         }
         player.set_refresh(self.refresh);
+        player.set_plans_without_identity(self.is_blind);
         match (self.command, *applied) {
             (Command::Destroy, None) => return Ok(()),
             (Command::Destroy, Some(input)) => {
@@ -274,6 +300,9 @@ impl Step {
                     }
                     failure
                 });
+            }
+            (Command::Move, Some(input)) => {
+                player.all_or_nothing(|player| move_and_back(player, schema, input))?
             }
             (Command::Taint, _) => player.taint(&schema.name),
             _ => {}
@@ -306,7 +335,9 @@ impl Step {
                 Command::Replace => Some("with -replace"),
                 Command::Taint => Some("after a taint"),
                 Command::Destroy => Some("destroy it"),
+                Command::Move => Some("after a move to the clear type and back"),
             },
+            self.is_blind.then_some("planned with no identity"),
             match self.refresh {
                 Refresh::Always => None,
                 Refresh::Never => Some("with -refresh=false"),

@@ -25,7 +25,7 @@ impl Exploration<'_> {
             return Vec::new();
         };
         let provider = &self.guest.schema().name;
-        let found = [self.copied(schema), self.repeated(schema)]
+        let found = [self.copied(schema.opened()), self.repeated(schema)]
             .into_iter()
             .flatten();
         found
@@ -111,10 +111,13 @@ impl Exploration<'_> {
 
     /// Some configurations leave few outcomes, so one that has no repeat clears the type.
     fn repeated(&self, schema: &Resource) -> Option<(String, Expr)> {
+        let block = &schema.opened().block;
         let is_secret = |a: &Attribute| a.any(&|a| a.sensitive) && a.any(&Attribute::is_random);
-        let names = Vec::from_iter(schema.block.attributes.iter().filter(|(_, a)| is_secret(a)));
-        let in_plan = schema.kind == Kind::Managed && names.iter().any(|(_, a)| !a.is_costly());
-        let draws = match in_plan || !schema.block.any(&Attribute::is_costly) {
+        let names = Vec::from_iter(block.attributes.iter().filter(|(_, a)| is_secret(a)));
+        let in_plan = schema.kind == Kind::Managed
+            && !schema.is_sealed()
+            && names.iter().any(|(_, a)| !a.is_costly());
+        let draws = match in_plan || !block.any(&Attribute::is_costly) {
             _ if names.is_empty() || !schema.secret => return None,
             true => DRAWS,
             false => FEW_DRAWS,

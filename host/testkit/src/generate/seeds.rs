@@ -7,13 +7,13 @@ use std::collections::BTreeMap;
 
 use tfwasm_value::Value;
 use tfwasm_value::schema::{Block, Kind};
+use tfwasm_value::walk::elements;
 
 use super::pools::LONGEST;
 use super::scenario::{SECRET, Scenario};
 use super::{Exploration, Target};
 use crate::entropy::Entropy;
 use crate::hcl::Expr;
-use crate::player::items;
 use crate::{Cli, Player, Problem, output};
 
 const CONFIGURATIONS: usize = 48;
@@ -43,7 +43,8 @@ impl Exploration<'_> {
     pub(super) fn check_seeds(&self) -> Result<(), String> {
         let gets_seed = match self.target {
             Target::Type(schema) => {
-                schema.is_random() && (schema.kind != Kind::DataSource || schema.seed.is_some())
+                schema.opened().is_random()
+                    && (schema.kind != Kind::DataSource || schema.seed.is_some())
             }
             Target::Function(function, _) => function.seed.is_some(),
         };
@@ -129,7 +130,9 @@ impl Inquiry<'_> {
     fn sample(&self, config: &Value, value: &Value) -> Sample {
         let mut sample = Sample::new();
         match self.exploration.target {
-            Target::Type(schema) => collect(&schema.block, "", &[config], &[value], &mut sample),
+            Target::Type(schema) => {
+                collect(&schema.opened().block, "", &[config], &[value], &mut sample)
+            }
             Target::Function(..) => sample.extend([("the result".to_owned(), vec![value.clone()])]),
         }
         sample
@@ -210,7 +213,7 @@ fn collect<'v>(
             let inside = |outer: &[&'v Value]| -> Vec<&'v Value> {
                 let all = outer
                     .iter()
-                    .flat_map(|object| items(nested, object.get(name)));
+                    .flat_map(|object| elements(nested, object.get(name)));
                 all.map(|(_, item)| item).collect()
             };
             let prefix = format!("{prefix}{name}.");

@@ -41,6 +41,11 @@ impl<'s> Target<'s> {
         }
     }
 
+    /// Whether it is the sealed twin of a clear type, whose own tests cover the guest's code.
+    pub(crate) fn is_twin(self) -> bool {
+        matches!(self, Self::Type(schema) if schema.name != schema.declared_as)
+    }
+
     pub(crate) fn managed(self) -> Option<&'s Resource> {
         match self {
             Self::Type(schema) if schema.kind == Kind::Managed => Some(schema),
@@ -56,7 +61,7 @@ impl<'s> Target<'s> {
         }
     }
 
-    /// Gives the state or the result.
+    /// Gives the state, with what is sealed opened, or the result.
     pub(crate) fn run(
         self,
         player: &mut Player,
@@ -70,8 +75,15 @@ impl<'s> Target<'s> {
         match self {
             Self::Function(function, _) => player.call(&function.name, config.at_apply.elements()),
             Self::Type(Resource { kind, name, .. }) => match kind {
-                Kind::Managed if forced => Ok(player.replace(name, config)?.state),
-                Kind::Managed => Ok(player.apply(name, config)?.state),
+                Kind::Managed => {
+                    let command = if forced {
+                        Player::replace
+                    } else {
+                        Player::apply
+                    };
+                    let state = command(player, name, config)?.state;
+                    player.unseal(&state)
+                }
                 Kind::DataSource => player.read(name, config),
                 Kind::Ephemeral => player.open(name, config),
             },
@@ -84,7 +96,7 @@ impl<'s> Target<'s> {
         match self {
             Self::Type(schema) => {
                 let name = place.split('/').nth(1).unwrap_or_default();
-                schema.is_trigger(name) || (schema.plain().is_some() && name == SEAL_TO)
+                schema.is_trigger(name) || (schema.is_sealed() && name == SEAL_TO)
             }
             Self::Function(_, source) => source.is_some(),
         }
@@ -145,9 +157,9 @@ fn arguments(generator: &mut Generator<'_>, schema: &Resource) -> BTreeMap<Strin
                 .chance(&format!("{name}/new in {step}"), odds)
         });
         let place = Place::new(format!("{name}/{}", changed.unwrap_or(0)));
-        let argument = match schema.plain().filter(|_| name == SEAL_TO) {
-            Some(_) => recipients(generator, &place, attribute),
-            None => generator.argument(&place, attribute),
+        let argument = match schema.is_sealed() && name == SEAL_TO {
+            true => recipients(generator, &place, attribute),
+            false => generator.argument(&place, attribute),
         };
         fields.extend(argument.map(|e| (name.clone(), e)));
     }
@@ -161,14 +173,11 @@ fn arguments(generator: &mut Generator<'_>, schema: &Resource) -> BTreeMap<Strin
     fields
 }
 
-/// Never an unknown that turns out null, which a sealed resource does not allow.
 fn recipients(generator: &mut Generator<'_>, place: &Place, attribute: &Attribute) -> Option<Expr> {
     let ([one, other], mut attribute) = (AGE_RECIPIENTS.map(Value::from), attribute.clone());
     let lists = [vec![one.clone()], vec![other.clone()], vec![one, other]];
-    attribute.bounds.one_of = lists.map(Value::set).into();
-    generator
-        .argument(place, &attribute)
-        .filter(|it| !it.at_apply().is_null())
+    attribute.bounds.one_of = lists.map(Value::List).into();
+    generator.argument(place, &attribute)
 }
 
 fn call(

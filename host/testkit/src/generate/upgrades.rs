@@ -19,7 +19,7 @@ const VERSIONS: usize = 8;
 
 impl Exploration<'_> {
     pub(super) fn check_upgrades(&self) -> Result<(), String> {
-        let Some(schema) = self.target.managed() else {
+        let Some(schema) = self.target.managed().map(Resource::opened) else {
             return Ok(());
         };
         let earlier = (0..schema.version).rev().take(VERSIONS);
@@ -34,6 +34,7 @@ impl Exploration<'_> {
         let Some(state) = self.some_state() else {
             return Ok(());
         };
+        let state = schema.block.build(|name, _| state.get(name).clone());
         let check = |(source, version)| self.check_upgrade(schema, source, version, &state);
         (sources.into_iter().map(|(name, v)| (name.as_str(), v))).try_for_each(check)
     }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use tfwasm_value::schema::{Attribute, Block, Bounds, Nested, Nesting};
+use tfwasm_value::walk::elements;
 use tfwasm_value::{Type, Value};
 
 use super::choices::Choices;
 use super::pools::{self, AWKWARD_TEXT, LONGEST, PLAIN_TEXT};
 use crate::hcl::Expr;
-use crate::player::items;
 
 /// How many elements a collection may have beyond its minimum.
 const EXTRA_ELEMENTS: usize = 3;
@@ -323,7 +323,7 @@ pub(super) fn written(attribute: &Attribute, value: &Value) -> Expr {
     let Some(nested) = attribute.nested.as_ref().filter(|_| !value.is_null()) else {
         return value.into();
     };
-    let bodies = items(nested, value)
+    let bodies = elements(nested, value)
         .into_iter()
         .map(|(_, item)| match item {
             Value::Null => NULL,

@@ -64,14 +64,29 @@ impl Player {
         json: &str,
     ) -> Result<Value, Failure> {
         self.instance(type_name, |instance| {
-            let moved = instance.handle.move_here(MoveRequest {
+            instance.move_in(MoveRequest {
                 source_type_name,
                 source_version: version.into(),
                 source_json: json.as_bytes(),
                 source_private: &[],
-            });
-            let object = instance.player.accept(Phase::Upgrade, moved)?;
-            instance.take_in(Phase::Upgrade, object)
+            })
+        })
+    }
+
+    /// Plays a `moved` block for the stored resource of one type, which seals or unseals it, and gives the state.
+    pub fn move_to(&mut self, source_type_name: &str, type_name: &str) -> Result<Value, Failure> {
+        self.instance(type_name, |instance| {
+            let source = handle(instance.provider, Kind::Managed, source_type_name)?;
+            let stored = instance.player.objects.remove(source_type_name);
+            let missing = || Failure::mistake(format!("the state has no {source_type_name}"));
+            let Object { state, private } = stored.ok_or_else(missing)?.object;
+            let json = json::encode(&state).map_err(broken(Phase::Upgrade))?;
+            instance.move_in(MoveRequest {
+                source_type_name,
+                source_version: source.schema().version.into(),
+                source_json: json.to_string().as_bytes(),
+                source_private: &private,
+            })
         })
     }
 
@@ -130,7 +145,10 @@ impl Player {
             );
             let plan = instance.plan(Phase::Plan, &nothing, &config, &[], false)?;
             match in_full {
-                true => Ok(instance.carry_out(&plan, nothing, &config)?.state),
+                true => {
+                    let object = instance.carry_out(&plan, nothing, &config)?;
+                    instance.player.unseal(&object.state)
+                }
                 false => Ok(plan.planned.state),
             }
         })
@@ -158,11 +176,18 @@ impl Instance<'_> {
         let config = config.decode(schema)?;
         self.validate_unconfigured(&config.at_plan)?;
         let is_due = self.player.sees_expiry(schema);
+        let is_blind = schema.is_sealed() && self.player.plans_without_identity;
+        if is_blind {
+            let mut settings = self.player.typed_settings(self.provider)?;
+            settings.put("age_identity", Value::Null);
+            (self.player).accept_quietly(Phase::Validate, self.provider.configure(&settings))?;
+        }
         let (prior, first) = self.first_plan(&config.at_plan, forced)?;
 
-        // A guest cannot judge an unknown or a write-only argument before apply.
-        let foreseeable =
-            config.at_plan.is_known() && !rules::sets_write_only(&schema.block, &config.at_apply);
+        // A guest cannot judge an unknown, a write-only argument or a shut file before apply.
+        let foreseeable = config.at_plan.is_known()
+            && !is_blind
+            && !rules::sets_write_only(&schema.block, &config.at_apply);
         let object = match self.carry_out(&first, prior.clone(), &config.at_apply) {
             Err(failure) if foreseeable => return Err(failure.late()),
             outcome => outcome?,
@@ -186,6 +211,22 @@ impl Instance<'_> {
             planned: first.planned.state,
             state,
         })
+    }
+
+    /// Terraform moves on a provider with no settings, and then upgrades. OpenTofu does neither.
+    fn move_in(&mut self, request: MoveRequest<'_>) -> Result<Value, Failure> {
+        let (schema, phase) = (self.handle.schema(), Phase::Upgrade);
+        if self.player.cli == Cli::Dropping {
+            let object = self.player.accept(phase, self.handle.move_here(request))?;
+            return self.take_in(phase, object);
+        }
+        let provider = self.player.start()?;
+        let moved = handle(&provider, Kind::Managed, &schema.name)?.move_here(request);
+        let object = self.player.accept(phase, moved)?;
+        let json = json::encode(&object.state).map_err(broken(phase))?;
+        let upgraded = (self.handle).upgrade(schema.version.into(), json.to_string().as_bytes());
+        let state = self.player.accept(phase, upgraded)?;
+        self.take_in(phase, Object { state, ..object })
     }
 
     /// Refreshes and stores an object that no apply made.

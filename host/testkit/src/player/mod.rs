@@ -13,17 +13,16 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use tfwasm_lifecycle::{
-    Cause, Diagnostic, Environment, Guest, Handle, Object, Provider, Reply, expires_at,
+    Cause, Diagnostic, Guest, Handle, Object, Provider, Reply, check_of, expires_at,
     provider_block_of,
 };
-use tfwasm_value::schema::{Kind, Resource};
+use tfwasm_value::schema::{Kind, Resource, SEAL_TO};
 use tfwasm_value::{Value, convert, quoted};
 
 use crate::entropy::{Entropy, SECOND_MS};
 use crate::{Failure, Phase};
 
 pub(crate) use evaluate::decode_arguments;
-pub(crate) use rules::items;
 pub use sealing::AGE_RECIPIENTS;
 
 /// The two kinds of CLI, which differ in whether a fresh seed can travel from plan to apply.
@@ -102,6 +101,7 @@ pub struct Player {
     entropy: Arc<Entropy>,
     settings: Value,
     refresh: Refresh,
+    plans_without_identity: bool,
     objects: BTreeMap<String, Stored>,
     warnings: Vec<Diagnostic>,
     /// Those of the command under way.
@@ -127,6 +127,7 @@ impl Player {
         });
         if guest.schema().seals() {
             settings.put("age_identity", sealing::IDENTITY.into());
+            settings.put(SEAL_TO, Value::List(vec![AGE_RECIPIENTS[0].into()]));
         }
         Self {
             guest,
@@ -137,6 +138,7 @@ impl Player {
             warnings: Vec::new(),
             latest: Vec::new(),
             refresh: Refresh::default(),
+            plans_without_identity: false,
         }
     }
 
@@ -146,7 +148,7 @@ impl Player {
         self.entropy(Entropy::new(text, SECOND_MS))
     }
 
-    /// Sets the provider's `secret`.
+    /// Sets the provider's `secret`, and with it `secret_check`.
     #[must_use]
     pub fn secret(mut self, secret: &str) -> Self {
         self.settings.put("secret", secret.into());
@@ -170,6 +172,11 @@ impl Player {
         self.refresh = refresh;
     }
 
+    /// Sets whether the applies that follow are planned by a job that has no `age_identity`.
+    pub fn set_plans_without_identity(&mut self, is_without: bool) {
+        self.plans_without_identity = is_without;
+    }
+
     /// Plays `terraform taint`, if there is a resource of that type.
     pub fn taint(&mut self, type_name: &str) {
         (self.objects.entry(type_name.to_owned())).and_modify(|stored| stored.tainted = true);
@@ -182,7 +189,7 @@ impl Player {
 
     /// Moves the clock, which otherwise gains only a second with each fresh seed.
     pub fn wait(&mut self, time: Duration) {
-        self.entropy.sleep(time);
+        self.entropy.wait(time);
     }
 
     /// How long the stored resource has until it expires, if it ever does.
@@ -240,7 +247,14 @@ impl Player {
     }
 
     fn typed_settings(&self, provider: &Provider) -> Result<Value, Failure> {
-        let settings = convert(self.settings.clone(), &provider.block().ty());
+        let mut settings = self.settings.clone();
+        if let (Some(secret), Value::Null) = (
+            self.settings.get("secret").as_str(),
+            settings.get("secret_check"),
+        ) {
+            settings.put("secret_check", Value::String(check_of(secret)));
+        }
+        let settings = convert(settings, &provider.block().ty());
         settings.map_err(|error| Failure::mistake(format!("in the provider's settings, {error}")))
     }
 

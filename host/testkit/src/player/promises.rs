@@ -39,7 +39,7 @@ impl Player {
         old: &Object,
         new: &Object,
     ) -> Result<(), Failure> {
-        let seed = |object: &Object| Private::decode(&object.private).ok()?.seed_id();
+        let seed = |object: &Object| Private::decode(&object.private).ok()?.seed();
         let mut results = schema
             .block
             .attributes
@@ -48,11 +48,7 @@ impl Player {
         let stays = schema.secret
             && schema.is_random()
             && seed(old).is_some_and(|it| Some(it) == seed(new))
-            && self
-                .unseal(&old.state)
-                .ok()
-                .zip(self.unseal(&new.state).ok())
-                .is_some_and(|(old, new)| results.all(|(name, _)| old.get(name) == new.get(name)));
+            && results.all(|(name, _)| old.state.get(name) == new.state.get(name));
         let is_told = mention(&self.latest, "not change it");
         self.demand(
             !stays || is_told,

@@ -5,6 +5,7 @@
 
 use tfwasm_lifecycle::Planned;
 use tfwasm_value::schema::{Attribute, Block, Nested, Nesting, Resource};
+use tfwasm_value::walk::elements;
 use tfwasm_value::{Step, Value, ValueError, conform, json};
 
 use super::Action;
@@ -141,7 +142,7 @@ fn check_nested(nested: &Nested, prior: &Value, config: &Value, planned: &Value)
         !planned.is_null() && !planned.is_unknown(),
         "is configured, but is planned as null or unknown",
     )?;
-    let (wanted, given) = (items(nested, config), items(nested, planned));
+    let (wanted, given) = (elements(nested, config), elements(nested, planned));
     if nested.nesting == Nesting::Set {
         // Elements cannot be paired up. Those with unknowns may yet merge, but none can appear.
         let fits =
@@ -163,24 +164,11 @@ fn check_nested(nested: &Nested, prior: &Value, config: &Value, planned: &Value)
     })
 }
 
-/// The objects in a nested value, each with the step that leads to it.
-pub(crate) fn items<'v>(nested: &Nested, value: &'v Value) -> Vec<(Option<Step>, &'v Value)> {
-    match (nested.nesting, value) {
-        (Nesting::Single | Nesting::Group, Value::Map(_)) => vec![(None, value)],
-        (_, Value::Map(entries)) => (entries.iter())
-            .map(|(key, item)| (Some(Step::Key(key.clone())), item))
-            .collect(),
-        _ => (value.elements().iter().enumerate())
-            .map(|(index, item)| (Some(Step::Index(index)), item))
-            .collect(),
-    }
-}
-
 pub(super) fn sets_write_only(block: &Block, object: &Value) -> bool {
     block.attributes.iter().any(|(name, attribute)| {
         let value = object.get(name);
         let within = |nested: &Nested| {
-            (items(nested, value).iter()).any(|(_, item)| sets_write_only(&nested.block, item))
+            (elements(nested, value).iter()).any(|(_, item)| sets_write_only(&nested.block, item))
         };
         (attribute.is_write_only() && !value.is_null())
             || attribute.nested.as_ref().is_some_and(within)

@@ -2,7 +2,7 @@
 
 use tfwasm_lifecycle::{Object, Private};
 use tfwasm_value::Value;
-use tfwasm_value::schema::{Kind, Resource, SEAL_TO, SEALED, SEALED_VERSION, UNSEALED};
+use tfwasm_value::schema::{Kind, Resource, SEALED, SEALED_VERSION, UNSEALED};
 
 use super::{Player, handle};
 use crate::{Failure, Phase, Problem};
@@ -33,6 +33,10 @@ impl Player {
         let name = format!("{}_unsealed", self.guest.schema().name);
         let unsealer = handle(&provider, Kind::Ephemeral, &name)?;
         for (name, file) in files {
+            opened.put(name, Value::Null);
+            if file.is_null() {
+                continue;
+            }
             let reply = unsealer.evaluate(&Value::object([(SEALED, file.clone())]));
             let value = reply
                 .value
@@ -51,17 +55,12 @@ impl Player {
         new: &Object,
         is_new: bool,
     ) -> Result<(), Failure> {
-        if schema.plain().is_none() {
+        if !schema.is_sealed() {
             return Ok(());
         }
-        let is_clear = |object: &Object| {
-            schema
-                .sealed_results()
-                .any(|name| object.state.get(name).as_str().is_some())
-                || Private::decode(&object.private).is_ok_and(|it| it.seed().is_some())
-        };
-        let is_sealed = !new.state.get(SEAL_TO).is_null();
-        let was_clear = !is_new && old.state.get(SEALED).is_null();
+        let has_seed =
+            |object: &Object| Private::decode(&object.private).is_ok_and(|it| it.seed().is_some());
+        let was_clear = !is_new && has_seed(old);
         let version = |object: &Object| match object.state.get(SEALED_VERSION) {
             Value::Number(number) => number.to_i64(),
             _ => None,
@@ -70,28 +69,26 @@ impl Player {
         let opened = self
             .unseal(&old.state)
             .ok()
-            .zip(self.unseal(&new.state).ok());
+            .zip(self.unseal(&new.state).ok())
+            .filter(|_| version(old).is_some());
         let differs = |name: &str| {
             opened
                 .as_ref()
                 .is_some_and(|(old, new)| old.get(name) != new.get(name))
         };
-        let is_kept = |name: &&str| schema.block.attributes[*name].follows().is_none();
+        let is_kept = |name: &&str| schema.opened().block.attributes[*name].follows().is_none();
         let has_changed = is_new || schema.sealed_results().any(differs);
         let versions = version(old)
             .zip(version(new))
             .filter(|_| is_new || opened.is_some());
-        let finding = if is_sealed && (is_clear(new) || (!was_clear && is_clear(planned))) {
-            "a sealed value or its seed is in the clear"
-        } else if !is_new
-            && (is_sealed || !was_clear)
-            && schema.sealed_results().filter(is_kept).any(differs)
-        {
+        let finding = if has_seed(new) || (!was_clear && has_seed(planned)) {
+            "the seed of a sealed value is in the clear"
+        } else if !is_new && schema.sealed_results().filter(is_kept).any(differs) {
             "an update changed a sealed value"
-        } else if versions
-            .is_some_and(|(old, new)| if has_changed { new <= old } else { new != old })
+        } else if version(new).is_none_or(|it| !(1..=i32::MAX.into()).contains(&it))
+            || versions.is_some_and(|(old, new)| (old != new) != has_changed)
         {
-            "`sealed_version` must rise with each new value, and at no other time"
+            "`sealed_version` must be new with each value, and at no other time"
         } else {
             return Ok(());
         };

@@ -73,9 +73,12 @@ impl GuestSchema {
             &format!("the guest needs a newer tfwasm: it has revision {revision} of the contract, and this one knows up to {REVISION}"),
         )?;
         let mut types = |key, kind| {
-            document.map(key, Name::Type, |name, object| {
+            let declared = document.map(key, Name::Type, |name, object| {
                 Resource::parse(name, kind, revision, object)
-            })
+            })?;
+            let mut types = BTreeMap::new();
+            (declared.into_values().flatten()).try_for_each(|it| add(&mut types, it, &document))?;
+            Ok(types)
         };
         let mut schema = Self {
             resources: types("resources", Kind::Managed)?,
@@ -102,13 +105,9 @@ impl GuestSchema {
             parts.len() == 3 && parts.into_iter().all(is_number),
             "`version` must be three numbers, such as 1.0.0",
         )?;
-        if schema.resources.values().any(|it| it.plain().is_some()) {
+        if schema.seals() {
             let unsealer = Resource::unsealer(&schema.name);
-            let problem = format!("`seal` needs the name `{}` for itself", unsealer.name);
-            let taken = schema
-                .ephemeral_resources
-                .insert(unsealer.name.clone(), unsealer);
-            document.demand(taken.is_none(), &problem)?;
+            add(&mut schema.ephemeral_resources, unsealer, &document)?;
         }
         schema.functions = document.map("functions", Name::Attribute, |name, object| {
             Function::parse(name, object, &schema)
@@ -126,7 +125,7 @@ impl GuestSchema {
     }
 
     pub fn seals(&self) -> bool {
-        self.resources.values().any(|it| it.plain().is_some())
+        self.resources.values().any(Resource::is_sealed)
     }
 
     pub fn all_types(&self) -> impl Iterator<Item = &Resource> {
@@ -134,6 +133,17 @@ impl GuestSchema {
             .into_iter()
             .flat_map(|kind| self.types(kind).values())
     }
+}
+
+/// Only a type that the host adds can meet another of its name.
+fn add(
+    types: &mut BTreeMap<String, Resource>,
+    resource: Resource,
+    document: &Object,
+) -> Result<(), SchemaError> {
+    let problem = format!("`seal` needs the name `{}` for itself", resource.name);
+    let taken = types.insert(resource.name.clone(), resource);
+    document.demand(taken.is_none(), &problem)
 }
 
 /// Checks a name for a guest or a provider. Such a name is also safe as part of a path.

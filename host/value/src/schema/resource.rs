@@ -18,6 +18,8 @@ const RESERVED: [&str; 7] = [
 #[derive(Clone, Debug)]
 pub struct Resource {
     pub name: String,
+    /// The name by which its guest knows it. Only that of a sealed type may be another.
+    pub declared_as: String,
     pub kind: Kind,
     pub description: String,
     pub deprecated: Option<String>,
@@ -53,15 +55,17 @@ pub struct Import {
 }
 
 impl Resource {
+    /// Gives each type that the host serves for this declaration.
     pub(super) fn parse(
         name: &str,
         kind: Kind,
         revision: u32,
         object: &mut Object,
-    ) -> Result<Self, SchemaError> {
+    ) -> Result<Vec<Self>, SchemaError> {
         let block = Block::parse(object, OnChange::Replace)?;
         let mut resource = Self {
             name: name.to_owned(),
+            declared_as: name.to_owned(),
             kind,
             description: object.text("description")?,
             deprecated: object.message("deprecated")?,
@@ -93,10 +97,7 @@ impl Resource {
         };
         resource.check(object)?;
         resource.join_aliases(object)?;
-        if object.or_default("seal")? {
-            return resource.with_sealing(object);
-        }
-        Ok(resource)
+        resource.served(object)
     }
 
     fn check(&self, object: &Object) -> Result<(), SchemaError> {
@@ -134,9 +135,8 @@ impl Resource {
                     && !self.block.any(&|a| a.is_write_only())),
             "`version`, `import`, `moves_from`, `refuse_replace` and write-only attributes are for managed resources",
         )?;
-        let is_hidden = |a: &Attribute| a.sensitive && a.any(&Attribute::is_result);
         object.demand(
-            !self.secret || !self.is_random() || self.block.any(&is_hidden),
+            !self.secret || !self.is_random() || self.block.any(&Attribute::is_sensitive_result),
             "it is `secret`, but none of its results is `sensitive`, so Terraform would print them",
         )?;
         for source in &self.moves_from {

@@ -302,6 +302,11 @@ impl super::Attribute {
         self.result().is_some()
     }
 
+    /// Whether it is sensitive, and is or holds a result.
+    pub fn is_sensitive_result(&self) -> bool {
+        self.sensitive && self.any(&Self::is_result)
+    }
+
     pub fn is_required(&self) -> bool {
         matches!(
             self.presence(),

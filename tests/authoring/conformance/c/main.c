@@ -380,6 +380,11 @@ static const tf_resource resources[] = {
      .seal = true,
      .attributes = secret,
      .compute = secret_compute},
+    {.name = "conformance_key",
+     .secret = true,
+     .seal_only = true,
+     .attributes = secret,
+     .compute = secret_compute},
     {0},
 };
 

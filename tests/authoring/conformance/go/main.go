@@ -290,6 +290,7 @@ func init() {
 			"conformance_ticket":  ticket,
 			"conformance_counter": counter,
 			"conformance_secret":  secret,
+			"conformance_key":     {Secret: true, SealOnly: true, Attributes: secret.Attributes, Compute: secret.Compute},
 		},
 		DataSources:        map[string]tf.Resource{"conformance_native": native},
 		EphemeralResources: map[string]tf.Resource{"conformance_word": ephemeralWord},

@@ -223,6 +223,7 @@ export default guest({
     conformance_ticket: ticket,
     conformance_counter: counter,
     conformance_secret: secret,
+    conformance_key: { ...secret, seal: "only" },
   },
   data_sources: { conformance_native: native },
   ephemeral_resources: {

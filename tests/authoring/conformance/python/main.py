@@ -185,6 +185,14 @@ def secret(context: Context, args: Values) -> Values:
     return {"value": context.stream("value").bytes(16).hex()}
 
 
+guest.resource(
+    "conformance_key",
+    secret=True,
+    seal="only",
+    attributes={"value": Attribute("string", computed=True, sensitive=True)},
+)(secret)
+
+
 @guest.data_source(
     "conformance_native",
     seed="seed",

@@ -159,12 +159,16 @@ const COUNTER: Resource<Counter, Counted> = Resource::new("conformance_counter",
 })
 .refuse_replace("Change triggers instead.");
 
-const SECRET: Resource<Nothing, Secret> = Resource::new("conformance_secret", |_, context| {
+const SECRET: Resource<Nothing, Secret> =
+    Resource::new("conformance_secret", secret).secret().seal();
+const KEY: Resource<Nothing, Secret> = Resource::new("conformance_key", secret)
+    .secret()
+    .seal_only();
+
+fn secret(_: Nothing, context: &mut Context) -> Result<Secret> {
     let value = hex(&context.stream("value").bytes(16));
     Ok(Secret { value })
-})
-.secret()
-.seal();
+}
 
 const NATIVE: Resource<Nothing, Native> = Resource::new("conformance_native", |_, context| {
     let result = hex(&context.stream("result").bytes(8));
@@ -185,7 +189,7 @@ export!(
     Guest::new("conformance", "0.1.0")
         .settings::<Settings>()
         .limits(&[("fuel", 15_000_000_000)])
-        .resources(&[&WORD, &SHAPES, &LEASE, &TICKET, &COUNTER, &SECRET])
+        .resources(&[&WORD, &SHAPES, &LEASE, &TICKET, &COUNTER, &SECRET, &KEY])
         .data_sources(&[&NATIVE])
         .ephemeral_resources(&[&EPHEMERAL_WORD])
         .functions(&[&REPLAY, &ECHO, &CRASH, &JOIN, &HAS_TOKEN])

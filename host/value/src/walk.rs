@@ -1,10 +1,10 @@
 //! Walks through nested attributes and blocks, and the simple rewrites built on that.
 
-use tfwasm_value::schema::{Attribute, Block, Nested, Nesting};
-use tfwasm_value::{Path, Step, Value};
+use crate::schema::{Attribute, Block, Nested, Nesting};
+use crate::{Path, Step, Value};
 
 /// The elements of a nested value, each with the step to it where there is one.
-pub(crate) fn elements<'v>(nested: &Nested, value: &'v Value) -> Vec<(Option<Step>, &'v Value)> {
+pub fn elements<'v>(nested: &Nested, value: &'v Value) -> Vec<(Option<Step>, &'v Value)> {
     match (nested.nesting, value) {
         (_, Value::Null | Value::Unknown) => Vec::new(),
         (Nesting::List, Value::List(items)) => items
@@ -22,17 +22,14 @@ pub(crate) fn elements<'v>(nested: &Nested, value: &'v Value) -> Vec<(Option<Ste
 }
 
 /// Like [`elements`], without those that are null or unknown.
-pub(crate) fn objects<'v>(nested: &Nested, value: &'v Value) -> Vec<(Option<Step>, &'v Value)> {
+pub fn objects<'v>(nested: &Nested, value: &'v Value) -> Vec<(Option<Step>, &'v Value)> {
     let mut elements = elements(nested, value);
     elements.retain(|(_, element)| element.as_map().is_some());
     elements
 }
 
 /// The reverse of [`elements`].
-pub(crate) fn assemble(
-    nesting: Nesting,
-    items: impl Iterator<Item = (Option<Step>, Value)>,
-) -> Value {
+pub fn assemble(nesting: Nesting, items: impl Iterator<Item = (Option<Step>, Value)>) -> Value {
     match nesting {
         Nesting::Single | Nesting::Group => items.last().map(|(_, item)| item).unwrap_or_default(),
         Nesting::List => Value::List(items.map(|(_, item)| item).collect()),
@@ -45,7 +42,7 @@ pub(crate) fn assemble(
 }
 
 /// Rewrites each object of a nested value. Nulls and unknowns stay.
-pub(crate) fn map_objects(
+pub fn map_objects(
     nested: &Nested,
     value: &Value,
     mut rewrite: impl FnMut(&Value) -> Value,
@@ -63,7 +60,7 @@ pub(crate) fn map_objects(
 }
 
 /// Copies an object, at every depth replacing the attributes for which `rule` has a value.
-pub(crate) fn rewrite(
+pub fn rewrite(
     block: &Block,
     object: &Value,
     rule: &impl Fn(&Attribute, &Value) -> Option<Value>,
@@ -81,7 +78,7 @@ pub(crate) fn rewrite(
 }
 
 /// Gives each argument that is null the value of its alias, or else its default.
-pub(crate) fn with_defaults(block: &Block, object: &Value) -> Value {
+pub fn with_defaults(block: &Block, object: &Value) -> Value {
     let mut filled = rewrite(block, object, &|attribute, value| {
         attribute
             .default()
@@ -108,7 +105,7 @@ pub(crate) fn with_defaults(block: &Block, object: &Value) -> Value {
 }
 
 /// For a nested value that no configuration wrote. Otherwise the next refresh would change it.
-pub(crate) fn with_inner_defaults(attribute: &Attribute, value: &Value) -> Value {
+pub fn with_inner_defaults(attribute: &Attribute, value: &Value) -> Value {
     match &attribute.nested {
         Some(nested) => map_objects(nested, value, |item| with_defaults(&nested.block, item)),
         None => value.clone(),
@@ -116,14 +113,14 @@ pub(crate) fn with_inner_defaults(attribute: &Attribute, value: &Value) -> Value
 }
 
 /// Write-only arguments may differ between plan and apply, so no plan may depend on them.
-pub(crate) fn hide_write_only(block: &Block, config: &Value) -> Value {
+pub fn hide_write_only(block: &Block, config: &Value) -> Value {
     rewrite(block, config, &|attribute, value| {
         (attribute.is_write_only() && !value.is_null()).then_some(Value::Unknown)
     })
 }
 
 /// A sensitive setting may be ephemeral, so not even a digest of it may reach a plan file.
-pub(crate) fn without_sensitive(block: &Block, settings: &Value) -> Value {
+pub fn without_sensitive(block: &Block, settings: &Value) -> Value {
     rewrite(block, settings, &|attribute, _| {
         attribute.sensitive.then_some(Value::Null)
     })
@@ -131,13 +128,13 @@ pub(crate) fn without_sensitive(block: &Block, settings: &Value) -> Value {
 
 /// In a state, write-only attributes are null and block collections are not. A dynamic null
 /// keeps its type, which Terraform compares with the configuration's.
-pub(crate) fn as_stored(block: &Block, object: &Value) -> Value {
+pub fn as_stored(block: &Block, object: &Value) -> Value {
     rewrite(block, object, &|attribute, value| {
         (attribute.is_write_only() || *value == Value::Null).then(|| attribute.absent())
     })
 }
 
 /// Whether the object has a value at the path, and it holds an unknown.
-pub(crate) fn is_unknown_at(object: &Value, path: &Path) -> bool {
+pub fn is_unknown_at(object: &Value, path: &Path) -> bool {
     object.at(&path.0).is_some_and(|value| !value.is_known())
 }
