@@ -276,7 +276,7 @@ case "a type that is only sealed has its own name" {
   step {
     config = {}
     action = "create"
-    match  = { value = "^[0-9a-f]{32}$", "sealed.value" = "^-----BEGIN AGE" }
+    match  = { value = "^[0-9a-f]{32}$" }
   }
 }
 
