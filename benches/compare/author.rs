@@ -1,8 +1,12 @@
 //! What an author waits for after an edit, with the cache of compiled code and without.
 
 use std::fs;
+use std::process::Stdio;
 use std::time::Instant;
 
+use wait4::Wait4;
+
+use crate::guests::Built;
 use crate::support::{Run, tfwasm};
 use crate::table::{Table, Unit};
 
@@ -61,4 +65,34 @@ pub fn edit_loop(table: &mut Table) {
         );
     }
     table.note(rows);
+}
+
+pub fn diff(table: &mut Table) {
+    let guest = Built::new("bench", "go", Some("benches/guests/accounts"));
+    let source = fs::read_to_string(guest.folder.join("main.go")).unwrap();
+    let [few, many] = [10, 100].map(|options| {
+        let edited = source.replace("options = 10", &format!("options = {options}"));
+        fs::write(guest.folder.join("main.go"), edited).unwrap();
+        // Compiling is not the comparison's cost.
+        for command in ["build", "inspect"] {
+            Run::of(tfwasm().arg(command).current_dir(&guest.folder)).ok();
+        }
+        let (mut command, begun) = (tfwasm(), Instant::now());
+        command
+            .args(["diff", "bench.wasm"])
+            .current_dir(&guest.folder);
+        let ended = command
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap()
+            .wait4()
+            .unwrap();
+        assert!(ended.status.success());
+        [(ended.rusage.utime + ended.rusage.stime), begun.elapsed()].map(|it| it.as_secs_f64())
+    });
+    let [cpu, wall] = few.map(|time| Unit::Time.show(time));
+    table.note(format!(
+        "`diff` of a Go guest with a slow hash for each user: {cpu} of CPU time, in {wall}. Ten times the attributes take {:.2} times that.",
+        many[0] / few[0]
+    ));
 }

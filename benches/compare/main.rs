@@ -1,6 +1,6 @@
 //! Runs tfwasm and hashicorp/random 3.9.0 in turn under real Terraform, and prints medians and
 //! ratios. Arguments choose sections: `start`, `one`, `many`, `empty`, `apply`, `scale`, `sealing`,
-//! `templates`, `garbage`, `values`, `libraries`, and `loop`, which is an author's.
+//! `templates`, `garbage`, `values`, `memory`, `diff`, `libraries`, and `loop`, which is an author's.
 
 #[path = "../../tests/support/mod.rs"]
 mod support;
@@ -8,6 +8,9 @@ mod support;
 mod author;
 mod contender;
 mod guests;
+mod memory;
+#[path = "../../tests/protocol/plugin.rs"]
+mod plugin;
 mod probe;
 mod room;
 mod sealing;
@@ -43,7 +46,7 @@ fn main() {
         .skip(1)
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let sections: [(&str, Section); 12] = [
+    let sections: [(&str, Section); 14] = [
         ("start", start),
         ("one", one),
         ("many", many),
@@ -54,6 +57,8 @@ fn main() {
         ("templates", templates),
         ("garbage", room::garbage),
         ("values", room::values),
+        ("memory", memory::large_values),
+        ("diff", author::diff),
         ("libraries", room::libraries),
         ("loop", author::edit_loop),
     ];

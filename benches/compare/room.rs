@@ -41,7 +41,7 @@ pub fn garbage(table: &mut Table) {
 pub fn values(table: &mut Table) {
     const CHARACTERS: usize = 100_000;
     let map = |row: usize| {
-        let text = |key| Value::String(format!("value-{row}-{key}"));
+        let text = |key| Value::from(format!("value-{row}-{key}"));
         Value::object((0..9).map(|key| (format!("key{key}"), text(key))))
     };
     let ty = Type::List(Box::new(Type::Map(Box::new(Type::String))));
@@ -59,7 +59,7 @@ pub fn values(table: &mut Table) {
             usage.fuel
         };
         let [ascii, japanese] = ["a", "語"].map(|character| {
-            let extra = fuel(Value::String(character.repeat(CHARACTERS))) - fuel("".into());
+            let extra = fuel(character.repeat(CHARACTERS).into()) - fuel("".into());
             extra / CHARACTERS as u64
         });
         let list = billions(fuel(list.clone()));

@@ -31,7 +31,7 @@ fn node(input: &mut Unstructured<'_>, position: u32) -> Result<Node> {
             )
         }
         _ => match typed(&[input.arbitrary()?]).filter(|_| input.arbitrary().unwrap_or(true)) {
-            Some((ty, _)) => Node::Typed(ty.to_json().to_string(), child(input.arbitrary()?)),
+            Some((ty, _)) => Node::Typed(ty.to_json(), child(input.arbitrary()?)),
             None => Node::Typed(input.arbitrary()?, child(input.arbitrary()?)),
         },
     })

@@ -37,6 +37,9 @@ fn the_sdk_conforms(language: &str) {
     diagnostics_point_at_their_argument(&plugins);
     an_unknown_argument_leaves_adoption_open(&plugins);
     a_replace_is_refused_with_the_way_out(&plugins);
+    if language != "rust" {
+        project.assert_each_update_draws_anew(&plugins);
+    }
 }
 
 fn an_exception_counts_as_a_crash(project: &Project) {

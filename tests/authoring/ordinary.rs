@@ -17,6 +17,9 @@ fn everyday_calls_give_the_right_values(language: &str) {
     }
     project.run("build").ok();
     project.assert_tests_pass();
+    if language == "rust" {
+        project.assert_each_update_draws_anew(&project.install(&[]));
+    }
 }
 
 /// Edits the template, so that its resource calls a function that never returns.

@@ -33,7 +33,9 @@ fn a_plain_guest_meets_each_feature_of_the_cli(cli: &Cli) {
                    rule {}
                  }"#,
     );
-    workspace.init(&[&project.install(&[])]);
+    let plugins = project.install(&[]);
+    project.assert_each_update_draws_anew(&plugins);
+    workspace.init(&[&plugins]);
     let first = workspace.apply_plan(&workspace.plan());
     workspace.assert_settled();
 

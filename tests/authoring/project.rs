@@ -1,5 +1,6 @@
 //! A guest project in a temporary folder.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -88,6 +89,26 @@ impl Project {
         command.arg(self.component()).args(options);
         Run::of(command.arg("--dir").arg(&plugins)).ok();
         plugins
+    }
+
+    /// Updates the type `NAME_drawn`, also back to a configuration that it has had.
+    #[track_caller]
+    pub fn assert_each_update_draws_anew(&self, plugins: &Path) {
+        let (workspace, name) = (Workspace::new(Cli::terraform()), &self.name);
+        workspace.require(&[(name, &format!("terraform.local/tfwasm/{name}"))]);
+        workspace.init(&[plugins]);
+        let results = BTreeSet::from_iter([1, 2, 1, 2].map(|round| {
+            workspace.config(&format!(
+                "resource \"{name}_drawn\" \"a\" {{ round = {round} }}"
+            ));
+            let (plan, address) = (workspace.plan(), format!("{name}_drawn.a"));
+            assert!(round == 1 || plan.change(&address).is_known("result"));
+            workspace
+                .apply_plan(&plan)
+                .text(&address, "result")
+                .to_owned()
+        }));
+        assert_eq!(results.len(), 4, "{results:?}");
     }
 
     /// A CLI, initialised in a copy of the project's `example` folder.

@@ -96,6 +96,34 @@ fn a_site_stands_for_its_newest_release_and_publish_warns_of_a_false_promise() {
     assert_refused(&folder.line("diff site"), 1, "does not match its sources");
 }
 
+#[test]
+fn a_site_keeps_a_releases_cases_and_a_project_accepts_a_failure_by_name() {
+    let folder = Folder::with_demo().with_all_runtimes();
+    let case = "case \"is A\" {\n resource = \"demo_value\"\n step {\n config = {}\n expect = { result = \"A\" }\n }\n}";
+    folder.write("cases.hcl", case);
+    folder.line(PUBLISH).ok();
+    folder.write("cases.hcl", case.replace('A', "B"));
+    folder.write("demo.wasm", guest(&schema("demo"), "B"));
+    let manifest = "name = \"demo\"\nlanguage = \"c\"\n";
+    folder.write("tfwasm.toml", manifest);
+    let (run, accept) = (
+        folder.line("diff site").failed(),
+        "[accept]\n\"1.2.0\" = [\"is A\"]",
+    );
+    assert_contains(
+        &(run.stdout + &run.stderr),
+        &[
+            "BREAKS resource demo_value: the old release's case \"is A\"",
+            accept,
+        ],
+    );
+    folder.write("tfwasm.toml", format!("{manifest}{accept}"));
+    assert_contains(
+        &folder.line("diff site").stdout,
+        &["accepted resource demo_value: the old release's case"],
+    );
+}
+
 fn assert_the_random_guest_keeps(release: u32) {
     let old = repository().join(format!("tests/release-{release}/random/random.wasm"));
     let cases = repository().join("guests/random/cases.hcl");

@@ -13,6 +13,7 @@ mod docs;
 mod fixtures;
 mod inspect;
 mod install;
+mod lost_results;
 mod own_build;
 mod package;
 mod pins;

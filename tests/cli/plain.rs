@@ -23,8 +23,24 @@ fn call(text: &str, instructions: &str, options: &str) -> Run {
 fn a_bad_answer_is_shown_beside_what_was_expected() {
     for (text, expected) in [
         (&*format!("debugging\n{GOOD}"), "must be one JSON object"),
-        (&format!("{GOOD}\ndone"), "trailing characters at line 2"),
-        (r#"{"value":{"result":"A"#, "EOF while parsing"),
+        (&format!("{GOOD}\ndone"), "is not JSON, from line 2"),
+        (r#"{"value":{"result":"A"#, "is not JSON, from line 1"),
+        (
+            r#"{"error":{"summary":"No"},"error":null,"value":{"result":"A"}}"#,
+            r#"has the key "error" twice"#,
+        ),
+        (
+            r#"{"value":{"result":"A","result":"B"}}"#,
+            r#"has the key "result" twice"#,
+        ),
+        (
+            r#"{"value":{"result":{"$serde_json::private::Number":"12"}}}"#,
+            "must be of type string, but is a map",
+        ),
+        (
+            &format!("\u{feff}{GOOD}"),
+            "it starts with a byte order mark",
+        ),
         (r#"["A"]"#, "it is JSON, but no object"),
         (
             r#"{"result":"A"}"#,
@@ -60,6 +76,30 @@ fn a_bad_answer_is_shown_beside_what_was_expected() {
     assert_refused(&call("", SAY, ""), 1, "it is empty");
     let run = call("\u{1b}[2J", SAY, "");
     assert_refused(&run, 1, r"| \u{1b}[2J");
+}
+
+#[test]
+fn a_functions_number_has_the_same_limit_as_any_other() {
+    let (folder, mut schema) = (Folder::new(), schema("demo"));
+    schema["functions"] = json!({"long": {"returns": "number"}});
+    let answer = format!("{{\"value\":0.{}}}", "1".repeat(200));
+    folder.write("demo.wasm", plain(&schema, &answer, SAY));
+    assert_refused(
+        &folder.line("call demo.wasm long"),
+        1,
+        "156 significant digits",
+    );
+}
+
+#[test]
+fn a_diagnostic_is_no_command_to_a_ci_runner() {
+    let run = call(
+        r#"{"error":{"summary":"No","detail":"::error::x"}}"#,
+        SAY,
+        "",
+    );
+    assert_refused(&run, 1, r"\u{3a}:error::x");
+    assert!(!run.text().contains("::error"), "{run}");
 }
 
 #[test]

@@ -59,6 +59,15 @@ fn each_changed_byte_and_each_further_file_of_an_installed_provider_is_named() {
 }
 
 #[test]
+fn a_file_past_the_limit_is_refused_unread() {
+    let folder = Folder::with_demo();
+    let sparse = fs::File::create(folder.path(MAC)).unwrap();
+    sparse.set_len(1 << 36).unwrap();
+    let run = folder.line(&format!("verify {MAC} demo.wasm")).failed();
+    assert_contains(&run.text(), &["larger than 1 GiB"]);
+}
+
+#[test]
 fn a_package_of_other_guests_fails() {
     let folder = Folder::with_demo().with_all_runtimes();
     folder.write("other.wasm", guest(&schema("other"), "A"));

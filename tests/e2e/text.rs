@@ -62,7 +62,7 @@ fn the_normal_form_is_terraforms(cli: &Cli) {
     let state = workspace.apply();
     let theirs = state.output("texts").as_array().unwrap();
     assert_eq!(theirs.len(), texts.len());
-    let ours = texts.into_iter().map(nfc).collect::<String>();
+    let ours = String::from_iter(texts.into_iter().map(|text| nfc(text).to_string()));
     let theirs = theirs
         .iter()
         .filter_map(|text| text.as_str())

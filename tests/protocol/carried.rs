@@ -187,7 +187,7 @@ async fn an_unknown_seed_may_turn_out_either_way() {
 
 #[tokio::test]
 async fn an_input_that_changed_since_the_plan_is_blamed_on_its_source() {
-    let input = |first: &str, second: Value| [("input", Value::List(vec![first.into(), second]))];
+    let input = |first: &str, second: Value| [("input", Value::list([first.into(), second]))];
     let plan = Phase::start("random_shuffle", &[])
         .await
         .plan(NOTHING, &input("planned", Value::Unknown), None)
@@ -220,7 +220,11 @@ fn secret(text: &str) -> (&'static str, Value) {
 async fn a_secret_that_changed_since_the_plan_is_named() {
     let arguments = [("length", 16.into()), ("seed", "db".into())];
     let (_, old) = change("random_bytes", &[secret("a")], NOTHING, &arguments).await;
-    let updated = [&arguments[..], &[("keepers", Value::Map([].into()))]].concat();
+    let updated = [
+        &arguments[..],
+        &[("keepers", Value::Map(Default::default()))],
+    ]
+    .concat();
     for (generate_at, prior, arguments) in [
         ("plan", NOTHING, &arguments[..]),
         ("auto", NOTHING, &arguments),
@@ -283,7 +287,7 @@ async fn a_destroy_that_terraform_skipped_is_not_blamed_on_the_guest() {
 
 #[tokio::test]
 async fn an_update_that_needs_a_seed_carries_one() {
-    let list = |names: &[&str]| Value::set(names.iter().map(|name| (*name).into()).collect());
+    let list = |names: &[&str]| Value::set(names.iter().map(|name| (*name).into()));
     let arguments = |keys| [("keys", list(keys)), ("buckets", list(&["x", "y"]))];
     let (_, mut old) = change("random_assignment", &[], NOTHING, &arguments(&["a"])).await;
     old.private.clear();

@@ -6,7 +6,7 @@ use tfwasm_value::{Type, Value, msgpack};
 use tonic::transport::Channel;
 
 use crate::plugin::{Plugin, command};
-use crate::support::Identity;
+use crate::support::{Identity, random_plugins};
 
 pub type Arguments<'a> = &'a [(&'a str, Value)];
 
@@ -40,7 +40,8 @@ fn complete(ty: &Type, arguments: Arguments<'_>) -> Option<DynamicValue> {
 impl Phase {
     pub async fn start(type_name: &str, settings: Arguments<'_>) -> Self {
         let identity = Identity::new();
-        let plugin = Plugin::start(command().env("PLUGIN_CLIENT_CERT", identity.pem()));
+        let plugin =
+            Plugin::start(command(random_plugins()).env("PLUGIN_CLIENT_CERT", identity.pem()));
         let mut client = ProviderClient::new(plugin.channel(Some(&identity)));
         let schemas = client
             .get_provider_schema(get_provider_schema::Request {})

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{self, BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
@@ -16,10 +17,10 @@ use tokio::net::{TcpStream, UnixStream};
 use tokio_rustls::TlsConnector;
 use tonic::transport::{Channel, Endpoint};
 
-use crate::support::{Identity, provider_executable, random_plugins};
+use crate::support::{Identity, provider_executable};
 
-pub fn command() -> Command {
-    let mut command = Command::new(provider_executable(random_plugins()));
+pub fn command(plugins: &Path) -> Command {
+    let mut command = Command::new(provider_executable(plugins));
     command
         .env_clear()
         .env(tfwasm_server::COOKIE_NAME, tfwasm_server::COOKIE)
@@ -78,7 +79,7 @@ impl Drop for Plugin {
             && network == "unix"
         {
             let _ = fs::remove_file(socket);
-            let _ = fs::remove_dir(std::path::Path::new(socket).parent().unwrap());
+            let _ = fs::remove_dir(Path::new(socket).parent().unwrap());
         }
     }
 }

@@ -8,7 +8,7 @@ use tfwasm_server::proto::tfplugin6::get_metadata;
 use tfwasm_server::proto::tfplugin6::provider_client::ProviderClient;
 
 use crate::plugin::{Plugin, command};
-use crate::support::{Cli, Identity, each_cli};
+use crate::support::{Cli, Identity, each_cli, random_plugins};
 
 async fn is_served(plugin: &Plugin, identity: Option<&Identity>) -> bool {
     let response = ProviderClient::new(plugin.channel(identity))
@@ -28,7 +28,7 @@ async fn only_the_holder_of_the_pinned_certificate_is_served() {
     for network in ["unix", "tcp"] {
         let terraform = Identity::new();
         let plugin = Plugin::start(
-            command()
+            command(random_plugins())
                 .env("PLUGIN_CLIENT_CERT", terraform.pem())
                 .env("TFWASM_TRANSPORT", network),
         );
@@ -42,7 +42,7 @@ async fn only_the_holder_of_the_pinned_certificate_is_served() {
 
 #[tokio::test]
 async fn with_no_client_certificate_there_is_no_tls() {
-    let plugin = Plugin::start(&mut command());
+    let plugin = Plugin::start(&mut command(random_plugins()));
     assert_eq!(plugin.handshake[4..], ["grpc", ""]);
     assert!(is_served(&plugin, None).await);
 }
@@ -53,14 +53,14 @@ async fn a_long_temporary_folder_does_not_overflow_the_socket() {
         .prefix(&"x".repeat(150))
         .tempdir()
         .unwrap();
-    let plugin = Plugin::start(command().env("TMPDIR", folder.path()));
+    let plugin = Plugin::start(command(random_plugins()).env("TMPDIR", folder.path()));
     assert_eq!(plugin.handshake[2], "unix");
     assert!(is_served(&plugin, None).await);
 }
 
 #[tokio::test]
 async fn shutdown_ends_the_process_and_removes_the_socket() {
-    let mut plugin = Plugin::start(&mut command());
+    let mut plugin = Plugin::start(&mut command(random_plugins()));
     // The process may be gone before its answer is sent.
     let _ = GrpcControllerClient::new(plugin.channel(None))
         .shutdown(Empty {})
@@ -79,7 +79,7 @@ fn a_bad_start_says_why() {
             "PLUGIN_CLIENT_CERT is not a PEM certificate",
         ),
     ] {
-        let output = command().env(name, value).output().unwrap();
+        let output = command(random_plugins()).env(name, value).output().unwrap();
         assert!(!output.status.success() && output.stdout.is_empty());
         assert!(
             String::from_utf8_lossy(&output.stderr).contains(cause),
@@ -109,7 +109,11 @@ async fn with_no_file_descriptors_it_pauses_between_tries_and_then_serves_again(
 
     use rustix::process::{Pid, Resource, Rlimit, prlimit};
 
-    let mut plugin = Plugin::start(command().env("TF_LOG", "warn").stderr(Stdio::piped()));
+    let mut plugin = Plugin::start(
+        command(random_plugins())
+            .env("TF_LOG", "warn")
+            .stderr(Stdio::piped()),
+    );
     // The guests are read after the handshake, which takes descriptors too.
     assert!(is_served(&plugin, None).await);
     let few = Rlimit {

@@ -21,7 +21,7 @@ fn stream(seed: [u8; 32]) -> Value {
             .finalize()
             .into_bytes()
     };
-    Value::String(hex::encode(&[block(0), block(1)].concat()[..40]))
+    hex::encode(&[block(0), block(1)].concat()[..40]).into()
 }
 
 fn seen(mut player: Player, written: serde_json::Value) -> Value {

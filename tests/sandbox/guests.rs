@@ -104,7 +104,7 @@ fn value(json: &serde_json::Value) -> Value {
         serde_json::Value::Object(fields) => {
             Value::object(fields.iter().map(|(name, item)| (name, value(item))))
         }
-        plain => json::untyped(plain.clone()).unwrap(),
+        plain => json::decode_untyped(plain.to_string().as_bytes()).unwrap(),
     }
 }
 

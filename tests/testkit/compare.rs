@@ -1,5 +1,7 @@
 //! `Suite::compare`, on two releases of a guest that differ in one way.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use serde_json::{Value as Json, json};
 use tfwasm_lifecycle::guest::{Plan, Request};
 use tfwasm_testkit::{Cases, Changes, Impact, Suite, Value};
@@ -195,11 +197,137 @@ fn a_case_reaches_what_no_generator_would() {
 }
 
 #[test]
-fn an_unseeded_result_may_be_drawn_in_another_way() {
+fn an_unseeded_result_that_is_drawn_in_another_way_breaks_unless_it_is_accepted() {
     let unseeded = [("/seed", Json::Null)];
-    let changes =
-        release(&unseeded, usual).compare(&release(&unseeded, |_| result("other")), |_| {});
-    assert!(changes.findings.is_empty(), "{changes:?}");
+    let (old, new) = (
+        release(&unseeded, usual),
+        release(&unseeded, |_| result("other")),
+    );
+    assert_one_break(
+        &old,
+        &new,
+        &[
+            "the same entropy gives another `result`",
+            r#"New: result = "other""#,
+        ],
+    );
+    let changes = old
+        .accept(vec!["demo_thing.result".into()])
+        .compare(&new, |_| {});
+    assert_eq!(
+        Vec::from_iter(changes.findings.iter().map(|it| it.impact)),
+        [Impact::Accepted]
+    );
+}
+
+#[test]
+fn a_write_only_argument_takes_part() {
+    let pin = [
+        (
+            "/attributes/pin",
+            json!({"type": "string", "optional": true, "write_only": true}),
+        ),
+        ("/seed", Json::Null),
+    ];
+    let pinned = |plan: &Plan| match plan.config.get("pin").is_null() {
+        true => usual(plan),
+        false => result("other"),
+    };
+    assert_one_break(
+        &release(&pin, usual),
+        &release(&pin, pinned),
+        &["another `result`", "pin = "],
+    );
+}
+
+#[test]
+fn a_result_that_is_no_longer_known_in_the_plan_breaks() {
+    let costly = [("/attributes/result/costly", json!(true))];
+    assert_one_break(
+        &release(&[], usual),
+        &release(&costly, usual),
+        &["`result`", "no longer known in every plan"],
+    );
+}
+
+#[test]
+fn a_case_of_the_old_release_must_still_pass() {
+    let case = r#"case "stored" {
+      resource = "demo_thing"
+      step {
+        state  = { length = 8, result = "live" }
+        config = {}
+        expect = { result = "live" }
+      }
+    }"#;
+    let old = release(&[], usual).cases(Cases::parse("cases.hcl", case).unwrap());
+    let new = release(&[("/attributes/length/default", json!(9))], usual);
+    assert_says(
+        &breaks(&old.compare(&new, |_| {})).join("\n"),
+        &[r#"case "stored" now fails"#],
+    );
+}
+
+#[test]
+fn an_upgrade_that_loses_a_renamed_result_is_a_further_break() {
+    let token = json!({"type": "string", "computed": true, "sensitive": true});
+    let renamed = json!({"revision": 3, "resources": {"demo_thing": {"version": 1, "attributes": {"token": token}}}});
+    let old = guest(
+        json!({"resources": {"demo_thing": {"attributes": {"result": token}}}}),
+        |_| result("live"),
+    );
+    for carries in [true, false] {
+        let new = guest(renamed.clone(), move |request| match request {
+            Request::Upgrade { state, .. } if !carries => answer((*state).clone()),
+            _ => answer(Value::object([("token", "live".into())])),
+        });
+        let found = breaks(&old.compare(&new, |_| {})).join("\n");
+        assert_eq!(
+            found.contains("loses the stored value of `result`"),
+            !carries,
+            "{found}"
+        );
+    }
+}
+
+#[test]
+fn what_was_not_compared_is_listed() {
+    let picky = |plan: &Plan| match plan.config.get("note").is_null() {
+        true => usual(plan),
+        false => refuse("No note fits", ""),
+    };
+    let gaps = release(&[], picky)
+        .compare(&release(&[], picky), |_| {})
+        .gaps
+        .join("\n");
+    assert_says(
+        &gaps,
+        &[
+            "`note`, which no run gave a value",
+            "cases, since it has none",
+        ],
+    );
+}
+
+#[test]
+fn ten_times_the_attributes_take_no_more_calls() {
+    let calls = |count: usize| {
+        static CALLS: AtomicUsize = AtomicUsize::new(0);
+        let pointers = Vec::from_iter((0..count).map(|n| format!("/attributes/a{n}")));
+        let text = json!({"type": "string", "optional": true, "on_change": "update"});
+        let edits = Vec::from_iter(pointers.iter().map(|it| (it.as_str(), text.clone())));
+        let counted = |plan: &Plan| {
+            CALLS.fetch_add(1, Ordering::Relaxed);
+            usual(plan)
+        };
+        assert_eq!(
+            breaks(&release(&edits, counted).compare(&release(&edits, usual), |_| {})),
+            [""; 0]
+        );
+        CALLS.swap(0, Ordering::Relaxed)
+    };
+    let (few, many) = (calls(10), calls(100));
+    assert!(many < few * 3 / 2, "{few} calls became {many}");
 }
 
 #[test]
@@ -221,7 +349,7 @@ fn an_upgrade_that_changes_a_stored_value_breaks_and_cannot_be_rolled_back() {
 }
 
 #[test]
-fn additions_break_nothing_but_a_rollback_drops_a_new_result() {
+fn additions_break_nothing_but_a_rollback_is_refused_for_a_new_result() {
     let edits = [
         ("/attributes/length/max", json!(128)),
         (
@@ -242,5 +370,8 @@ fn additions_break_nothing_but_a_rollback_drops_a_new_result() {
         [Impact::Adds, Impact::Adds, Impact::Rollback],
         "{changes:?}"
     );
-    assert_says(&changes.findings[2].to_string(), &["drops `short`"]);
+    assert_says(
+        &changes.findings[2].to_string(),
+        &["would lose its `short`"],
+    );
 }

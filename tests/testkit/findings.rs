@@ -163,7 +163,7 @@ fn an_ignored_seed_is_found_in_blocks_data_sources_and_functions() {
                 Value::object([("id", "same".into())]);
                 plan.config.get("rule").elements().len()
             ];
-            answer(Value::object([("rule", Value::List(rules))]))
+            answer(Value::object([("rule", Value::list(rules))]))
         }
         _ => answer("same".into()),
     });

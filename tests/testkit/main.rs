@@ -14,6 +14,7 @@ mod lifecycles;
 mod native;
 mod planning;
 mod player;
+mod repeats;
 mod secrets;
 mod semantic_equality;
 mod shrinking;

@@ -38,7 +38,7 @@ fn a_keyed_result_keeps_its_elements_while_no_input_means_anything_new() {
                 plan.config.get("inputs").clone(),
             )])),
             Request::Normalize { values, .. } => {
-                let lower = |it: &Value| Value::String(it.as_str().unwrap().to_lowercase());
+                let lower = |it: &Value| Value::from(it.as_str().unwrap().to_lowercase());
                 answer(Value::List(values.elements().iter().map(lower).collect()))
             }
             _ => unreachable!(),
@@ -242,7 +242,7 @@ fn what_has_changed_since_the_plan_of_a_replace_stops_its_destroy() {
 }
 
 #[test]
-fn a_stored_value_that_the_schema_lacks_is_named_once() {
+fn each_stored_value_that_the_schema_lacks_is_named() {
     let provider = |version: u32, attributes: Json| {
         let schema = document(json!({"version": version, "attributes": attributes}));
         let guest = native(schema, |_| {
@@ -250,7 +250,7 @@ fn a_stored_value_that_the_schema_lacks_is_named_once() {
             answer(Value::object([
                 ("key", "k".into()),
                 ("unset", Value::Null),
-                ("rules", Value::List(vec![rule])),
+                ("rules", Value::list([rule])),
             ]))
         });
         let provider = Provider::new(vec![guest]).unwrap();
@@ -293,17 +293,17 @@ fn a_stored_value_that_the_schema_lacks_is_named_once() {
         let said = first.diagnostics.iter().map(|it| it.summary.clone());
         let expected = lost
             .iter()
-            .map(|name| format!("The next apply drops `{name}` from the state of this {THING}"));
+            .map(|name| format!("This {THING} would lose its `{name}`"));
         assert_eq!(Vec::from_iter(said), Vec::from_iter(expected));
-        assert_eq!(new.refresh(first.value.unwrap()).diagnostics, []);
+        assert_eq!(first.value.is_some(), lost.is_empty());
     }
 }
 
 #[test]
 fn text_that_a_newer_cli_composes_is_the_same_text() {
     let holding = |text: &str| {
-        let set = Value::set(vec![text.into(), "\u{105ca}".into()]);
-        Value::object([(text, Value::List(vec![text.into(), set]))])
+        let set = Value::set([text.into(), "\u{105ca}".into()]);
+        Value::object([(text, Value::list([text.into(), set]))])
     };
     let [ours, theirs, other] = ["\u{105d2}\u{307}", "\u{105c9}", "\u{105d2}"].map(holding);
     assert_eq!(check_consistent(&theirs, &ours), Ok(()));

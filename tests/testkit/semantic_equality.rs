@@ -17,7 +17,7 @@ fn rules(tamper: Tamper) -> Suite {
     let document = json!({"resources": {"demo_rules": {"blocks": {"rule": rule}}}});
     guest(document, move |request| match request {
         Request::Normalize { values, .. } => {
-            let lower = |value: &Value| Value::String(value.as_str().unwrap().to_lowercase());
+            let lower = |value: &Value| Value::from(value.as_str().unwrap().to_lowercase());
             answer(Value::List(values.elements().iter().map(lower).collect()))
         }
         // Reorders the set and restates every token, both of which the host must absorb.
@@ -33,10 +33,10 @@ fn rules(tamper: Tamper) -> Suite {
                     plan.seed.map(|seed| seed.bytes),
                     plan.config.is_known()
                 );
-                rule.put("token", Value::String(token));
+                rule.put("token", token.into());
             }
             tamper(&mut rules);
-            answer(Value::object([("rule", Value::List(rules))]))
+            answer(Value::object([("rule", Value::list(rules))]))
         }
         _ => unreachable!("the schema declares nothing else"),
     })

@@ -68,6 +68,18 @@ fn the_largest_collections() {
 }
 
 #[test]
+fn the_longest_chain_of_renames() {
+    let name = |n: u32| format!("\"payments/production/listener-{n}\"");
+    let chain = Vec::from_iter((0..100_000).map(|n| format!("{} = {}", name(n), name(n + 1))));
+    let config = format!(
+        "keys = [{}], renamed = {{ {} }}",
+        name(100_000),
+        chain.join(", ")
+    );
+    assert_creates(&[("allocation", config + ", min = 1, max = 9")]);
+}
+
+#[test]
 fn a_full_range_and_a_vast_one_need_no_more_than_the_default_fuel() {
     let cases = [(10_000, 10_000), (10, 1_u64 << 53)].map(|(keys, max)| {
         (

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
@@ -25,6 +26,7 @@ pub struct Project {
     command: Vec<String>,
     license_file: Option<PathBuf>,
     notice_files: Vec<PathBuf>,
+    accept: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Deserialize)]
@@ -36,6 +38,8 @@ struct Manifest {
     license_file: Option<PathBuf>,
     #[serde(default)]
     notice_files: Vec<PathBuf>,
+    #[serde(default)]
+    accept: BTreeMap<String, Vec<String>>,
 }
 
 /// Makes the project `parent/name` from the language's template. A failure leaves nothing behind.
@@ -57,6 +61,7 @@ pub fn create(parent: &Path, name: &str, language: Language) -> Result<Project> 
         command: Vec::new(),
         license_file: None,
         notice_files: Vec::new(),
+        accept: BTreeMap::new(),
     };
     let written = project.write_template().and_then(|()| project.write_sdk());
     if written.is_err() {
@@ -89,6 +94,7 @@ impl Project {
             build,
             license_file,
             notice_files,
+            accept,
         } = toml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| invalid(&error))?;
         check_name(&name).map_err(|error| invalid(&error))?;
         // A stranger's project must not get a file from elsewhere into its guest.
@@ -124,11 +130,17 @@ impl Project {
             command,
             license_file,
             notice_files,
+            accept,
         })
     }
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The changes since that version which its author means, by the names that `tfwasm diff` gives.
+    pub fn accepted(&self, version: &str) -> &[String] {
+        self.accept.get(version).map_or(&[], Vec::as_slice)
     }
 
     pub fn language(&self) -> Language {

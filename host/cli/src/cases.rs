@@ -16,6 +16,10 @@ const CASES: &str = "cases.hcl";
 pub fn paths(named: &[PathBuf], guests: &[&Source]) -> Vec<PathBuf> {
     let beside = guests.iter().filter_map(|source| match source {
         _ if !named.is_empty() => None,
+        // A site has those of each version.
+        Source::File(guest) if guest.with_extension(CASES).exists() => {
+            Some(guest.with_extension(CASES))
+        }
         Source::File(guest) => Some(guest.with_file_name(CASES)),
         Source::Project(_) => Some(CASES.into()),
         Source::Builtin => None,
@@ -37,6 +41,13 @@ pub fn read(named: &[PathBuf], guests: &[&Source]) -> Result<Vec<Cases>> {
         Ok(cases)
     });
     read.collect()
+}
+
+/// The file beside a guest, if there is one.
+pub fn bytes(guest: &Source) -> Result<Option<Vec<u8>>> {
+    let read =
+        |path: PathBuf| fs::read(&path).with_context(|| format!("cannot read {}", path.display()));
+    paths(&[], &[guest]).pop().map(read).transpose()
 }
 
 /// Writes the actual results into a file, and gives its cases as they then are.

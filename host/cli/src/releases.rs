@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use semver::Version;
 use tfwasm_sandbox::Compiled;
-use tfwasm_testkit::{Changes, Impact, Suite, capture_guest_output};
+use tfwasm_testkit::{Cases, Changes, Impact, Suite, capture_guest_output};
 
 use crate::guests::{GrantOptions, Source};
 use crate::progress;
@@ -20,6 +20,17 @@ pub fn load_old(path: &Path, new: &Compiled, grants: &GrantOptions) -> Result<Co
     }
 }
 
+/// The old release, with its cases, and the changes since that the new one's project accepts.
+pub fn old_suite(old: &Compiled, cases: Vec<Cases>, new: &Source) -> Suite {
+    let accepted = match new {
+        Source::Project(project) => project.accepted(&old.schema().version).to_vec(),
+        _ => Vec::new(),
+    };
+    cases
+        .into_iter()
+        .fold(Suite::new(old).accept(accepted), Suite::cases)
+}
+
 pub fn compare(old: &Suite, new: &Suite) -> Changes {
     capture_guest_output();
     progress::steps(|show| old.compare(new, |name| show(&format!("Comparing {name}"))))
@@ -27,7 +38,7 @@ pub fn compare(old: &Suite, new: &Suite) -> Changes {
 
 /// The worst that a user of the old release meets.
 pub fn worst(impacts: impl Iterator<Item = Impact>) -> Option<Impact> {
-    impacts.filter(|impact| *impact != Impact::Rollback).min()
+    impacts.filter(|impact| *impact <= Impact::Adds).min()
 }
 
 /// The least version that says so. Below 1.0.0, the second number stands for the first.

@@ -88,6 +88,8 @@ impl From<KeyError> for Diagnostic {
     }
 }
 
+impl std::error::Error for Diagnostic {}
+
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let label = if self.is_error() { "Error" } else { "Warning" };

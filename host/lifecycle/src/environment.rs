@@ -35,10 +35,18 @@ pub trait Environment: Send + Sync {
         fs::remove_file(voucher(data)).is_ok()
     }
 
-    /// Whether the CLI runs a command that cannot apply. The protocol does not say.
-    fn only_plans(&self) -> bool {
-        false
+    /// None where the system does not tell.
+    fn command(&self) -> Option<Command> {
+        None
     }
+}
+
+/// What the CLI was asked to do, which the protocol does not say.
+#[derive(Clone, Copy, Default)]
+pub struct Command {
+    pub only_plans: bool,
+    pub only_refreshes: bool,
+    pub destroys: bool,
 }
 
 fn voucher(data: &[u8]) -> PathBuf {
@@ -63,10 +71,25 @@ impl Environment for System {
     }
 
     #[cfg(target_os = "linux")]
-    fn only_plans(&self) -> bool {
+    fn command(&self) -> Option<Command> {
         let parent = std::os::unix::process::parent_id();
-        let line = fs::read_to_string(format!("/proc/{parent}/cmdline")).unwrap_or_default();
-        let command = line.split('\0').skip(1).find(|it| !it.starts_with('-'));
-        matches!(command, Some("plan" | "import"))
+        let line = fs::read_to_string(format!("/proc/{parent}/cmdline")).ok()?;
+        let name = line.split('\0').skip(1).find(|it| !it.starts_with('-'))?;
+        let more = ["TF_CLI_ARGS".to_owned(), format!("TF_CLI_ARGS_{name}")].map(env::var);
+        let more = more.iter().flatten().flat_map(|it| it.split_whitespace());
+        let flags = line
+            .split('\0')
+            .chain(more)
+            .filter_map(|it| it.strip_prefix('-'));
+        let has = |flag| {
+            (flags.clone()).any(|it| it.trim_start_matches('-').trim_end_matches("=true") == flag)
+        };
+        ["plan", "import", "refresh", "apply", "destroy"]
+            .contains(&name)
+            .then(|| Command {
+                only_plans: !["apply", "destroy"].contains(&name),
+                only_refreshes: name == "refresh" || has("refresh-only"),
+                destroys: name == "destroy" || has("destroy"),
+            })
     }
 }

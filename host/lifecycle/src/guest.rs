@@ -22,6 +22,7 @@ pub trait Guest: Send + Sync {
     }
 }
 
+#[derive(Hash)]
 pub enum Request<'a> {
     Validate {
         kind: Kind,
@@ -53,6 +54,7 @@ pub enum Request<'a> {
     },
 }
 
+#[derive(Hash)]
 pub struct Plan<'a> {
     pub kind: Kind,
     pub type_name: &'a str,
@@ -60,6 +62,8 @@ pub struct Plan<'a> {
     pub prior: &'a Value,
     pub proposed: &'a Value,
     pub seed: Option<&'a Seed>,
+    /// In an update, what the language's own generator draws from in place of the seed.
+    pub entropy: Option<[u8; 32]>,
     pub applying: bool,
     pub replace: &'a [Path],
     /// Whether `config` and `settings` are free of unknowns.
@@ -79,7 +83,7 @@ pub struct Adopt<'a> {
     pub known: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Answer {
     pub value: Value,
     pub replace: Vec<Path>,

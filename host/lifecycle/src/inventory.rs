@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use tfwasm_value::schema::{Attribute, Resource, SEALED};
 use tfwasm_value::{Type, Value, printable};
 
-use crate::Diagnostic;
+use crate::{Diagnostic, Environment};
+
+const DROP: &str = "TFWASM_DROP";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Inventory {
@@ -33,12 +35,34 @@ impl Inventory {
         }
     }
 
-    /// Warns of each that the schema lacks, and forgets it.
-    pub fn take_lost(&mut self, schema: &Resource) -> Vec<Diagnostic> {
-        let is_lost = |name: &String| self.version == schema.version && !has(&schema.ty, name);
-        let lost = Vec::from_iter(self.names.iter().filter(|name| is_lost(name)).cloned());
-        self.names.retain(|name| !lost.contains(name));
-        lost.iter().map(|name| warning(schema, name)).collect()
+    /// Forgets each that the schema lacks, if the user gives it up. The others are errors.
+    pub fn review(&mut self, schema: &Resource, environment: &dyn Environment) -> Vec<Diagnostic> {
+        let is_lost = |name: &&String| self.version == schema.version && !has(&schema.ty, name);
+        let lost = Vec::from_iter(self.names.iter().filter(is_lost).cloned());
+        let review = |name: &String| {
+            let (shown, type_name) = (printable(name), &schema.name);
+            let (listed, dotted) = (
+                environment.variable(DROP).unwrap_or_default(),
+                format!("{type_name}.{shown}"),
+            );
+            if listed.split(',').any(|it| it.trim() == dotted) {
+                self.names.remove(name);
+                let summary =
+                    format!("The next apply drops `{shown}` from the state of this {type_name}");
+                return Diagnostic::warning(summary, format!("{DROP} names it."));
+            }
+            Diagnostic::error(
+                format!("This {type_name} would lose its `{shown}`"),
+                format!(
+                    "The state has a value for it, but this version of the provider has no such attribute. Nothing \
+                     was changed. Go back to the version that wrote the state. If the guest has renamed it, its \
+                     author must raise the schema version, and carry the value over in `upgrade`.\n\n\
+                     To give the value up, apply once with {DROP}={dotted} in the environment. A destroy \
+                     needs only -refresh=false."
+                ),
+            )
+        };
+        lost.iter().map(review).collect()
     }
 }
 
@@ -68,14 +92,4 @@ fn has(ty: &Type, name: &str) -> bool {
         Type::List(ty) | Type::Set(ty) | Type::Map(ty) => has(ty, name),
         _ => true,
     }
-}
-
-fn warning(schema: &Resource, name: &str) -> Diagnostic {
-    let (name, type_name) = (printable(name), &schema.name);
-    Diagnostic::warning(
-        format!("The next apply drops `{name}` from the state of this {type_name}"),
-        "The state has a value for it, but this version of the provider has no such attribute, so the \
-         value would be lost for good. To keep it, do not apply, and use the version that wrote the \
-         state. If the guest has renamed it, its author must raise the schema version, and upgrade.",
-    )
 }

@@ -36,7 +36,7 @@ mod operations;
 mod provider;
 
 pub use diagnostic::{Cause, Diagnostic, REINSTALL, Reply, Severity};
-pub use environment::{Environment, System};
+pub use environment::{Command, Environment, System};
 pub use expiry::expires_at;
 pub use guest::Guest;
 pub use operations::{ApplyRequest, Handle, MoveRequest, Object, PlanRequest, Planned};

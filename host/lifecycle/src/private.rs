@@ -11,7 +11,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, from_value, json};
 use tfwasm_sealing::Secrets;
-use tfwasm_value::schema::Resource;
 
 use crate::action::Action;
 use crate::inventory::Inventory;
@@ -46,6 +45,9 @@ pub(crate) struct Stored {
     pub custody: Custody,
     #[serde(skip)]
     pub adoption: Adoption,
+    /// How many updates have computed with the seed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub updates: Option<u64>,
     /// Arguments that were null in the state, and now hold defaults that may not be true.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub unrecorded: BTreeSet<String>,
@@ -160,13 +162,12 @@ impl Stored {
         }
     }
 
-    pub fn is_imported(&self) -> bool {
-        self.adoption != Adoption::Over
+    pub fn next_update(&self) -> u64 {
+        self.updates.unwrap_or(0).saturating_add(1)
     }
 
-    pub fn take_lost(&mut self, schema: &Resource) -> Vec<Diagnostic> {
-        let inventory = self.inventory.as_mut();
-        inventory.map(|it| it.take_lost(schema)).unwrap_or_default()
+    pub fn is_imported(&self) -> bool {
+        self.adoption != Adoption::Over
     }
 
     pub fn holding(custody: Custody) -> Self {

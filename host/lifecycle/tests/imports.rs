@@ -29,7 +29,7 @@ impl Guest for Empty {
             &[]
         };
         Ok(Answer {
-            value: Value::Map([].into()),
+            value: Value::Map(Default::default()),
             replace: replace.to_vec(),
             ..Answer::default()
         })

@@ -15,8 +15,9 @@ use crate::runtimes::{machine, stamp};
 use crate::{Archive, Bundle, Error, Result, files};
 
 const NAME: &str = "terraform-provider-";
-/// Of all its files together. No real one comes near it.
-const MAX_SIZE: u64 = 2 << 30;
+/// Of a zip, and of all its files together.
+const MAX_SIZE: u64 = 1 << 30;
+const TOO_LARGE: &str = "it is larger than 1 GiB, which is the limit for a package";
 /// From a configuration's folder down to that of a provider in its `.terraform`.
 const DEPTH: usize = 7;
 
@@ -45,7 +46,7 @@ pub fn find(path: &Path) -> Result<Vec<PathBuf>> {
         let entry = entry.map_err(|error| Error::io("list", path)(error.into()))?;
         let is_ours = |name: &str| name.starts_with(NAME) && !name.contains("SHA256SUMS");
         let is_part = |name: &String| {
-            let is_release_file = [".zip", ".json", ".wasm"]
+            let is_release_file = [".zip", ".json", ".wasm", ".hcl"]
                 .iter()
                 .any(|end| name.ends_with(end));
             name == INDEX
@@ -68,17 +69,24 @@ pub fn find(path: &Path) -> Result<Vec<PathBuf>> {
 impl Unpacked {
     pub fn read(path: &Path) -> Result<Self> {
         let (mut files, mut left) = (BTreeMap::new(), MAX_SIZE);
-        let mut take = |file: &mut dyn Read| -> io::Result<Vec<u8>> {
+        // By the size that it claims, so that a refusal reads nothing.
+        let mut take = |file: &mut dyn Read, size: u64| -> io::Result<Vec<u8>> {
+            left = left
+                .checked_sub(size)
+                .ok_or_else(|| io::Error::other(TOO_LARGE))?;
             let mut contents = Vec::new();
-            left -= file.take(left).read_to_end(&mut contents)? as u64;
-            (left > 0)
+            file.take(size + 1).read_to_end(&mut contents)?;
+            let is_honest = contents.len() as u64 <= size;
+            is_honest
                 .then_some(contents)
-                .ok_or(io::ErrorKind::FileTooLarge.into())
+                .ok_or_else(|| io::Error::other("it is larger than it claims"))
         };
         if path.is_dir() {
             for name in files::list(path)? {
                 let file = path.join(&name);
-                let contents = file.is_file().then(|| take(&mut File::open(&file)?));
+                let contents = file
+                    .is_file()
+                    .then(|| take(&mut File::open(&file)?, file.metadata()?.len()));
                 files.insert(
                     name,
                     contents.transpose().map_err(Error::io("read", &file))?,
@@ -86,13 +94,16 @@ impl Unpacked {
             }
         } else {
             let zip = File::open(path).map_err(Error::io("read", path))?;
+            if zip.metadata().is_ok_and(|it| it.len() > MAX_SIZE) {
+                return Err(Error::io("read", path)(io::Error::other(TOO_LARGE)));
+            }
             let mut zip = ZipArchive::new(zip).map_err(|error| Error::damaged(path, error))?;
             for index in 0..zip.len() {
                 let mut file = zip
                     .by_index(index)
                     .map_err(|error| Error::damaged(path, error))?;
-                let name = file.name().to_owned();
-                let contents = take(&mut file)
+                let (name, size) = (file.name().to_owned(), file.size());
+                let contents = take(&mut file, size)
                     .map_err(|error| Error::damaged(path, format!("{name}: {error}")))?;
                 files.insert(name, Some(contents));
             }

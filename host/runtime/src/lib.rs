@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::thread;
 
 use tfwasm_lifecycle::{Guest, Provider};
-use tfwasm_sandbox::folder::Installed;
+use tfwasm_sandbox::folder::{Installed, Raised};
 
 /// The version and the build, such as `0.2.0+1f2e3d4c5b6a`. Precompiled code suits only its own.
 pub const RELEASE: &str = env!("TFWASM_RELEASE");
@@ -25,8 +25,9 @@ pub fn serve() -> ExitCode {
     let served = tfwasm_server::serve(|| {
         let installed = Installed::beside_executable()?;
         let is_small = installed.is_small();
+        let guests = installed.guests(&Raised::from_environment()?)?;
         // Never freed, since Terraform waits for the exit, and the kernel frees them faster.
-        let guests: &[_] = Vec::from_iter(installed.guests()?.into_iter().map(Arc::new)).leak();
+        let guests: &[_] = Vec::from_iter(guests.into_iter().map(Arc::new)).leak();
         if is_small {
             // While Terraform connects. With no thread to spare, the first call loads them.
             let _ =

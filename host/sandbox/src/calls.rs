@@ -60,6 +60,13 @@ pub(crate) fn ask(
                 replace: plan.replace.iter().map(wit_path).collect(),
                 extras: encode(&Value::object([
                     ("compute", plan.compute.into()),
+                    (
+                        "entropy",
+                        plan.entropy
+                            .map(hex::encode)
+                            .map(Value::from)
+                            .unwrap_or_default(),
+                    ),
                     ("expired", plan.expired.into()),
                     ("settings", plan.settings.clone()),
                 ])),

@@ -4,6 +4,7 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use tfwasm_lifecycle::Diagnostic;
 use tfwasm_lifecycle::guest::Fault;
 use tfwasm_value::schema::GuestSchema;
 use wasmtime::error::Context;
@@ -21,6 +22,24 @@ use crate::{Limits, Sandboxed};
 pub struct ReadError {
     path: PathBuf,
     problem: String,
+}
+
+/// The higher limits that whoever runs Terraform allows.
+pub struct Raised(String);
+
+impl Raised {
+    pub fn from_environment() -> Result<Self, Diagnostic> {
+        let settings = env::var_os("TFWASM_LIMITS").unwrap_or_default();
+        let settings = settings.to_string_lossy().into_owned();
+        let checked = Limits::default().raise(&settings);
+        checked.map_err(|error| {
+            Diagnostic::error(
+                "Invalid value for TFWASM_LIMITS",
+                format!("In it, {error}."),
+            )
+        })?;
+        Ok(Self(settings))
+    }
 }
 
 /// The guests that lie beside the running executable. No other folder is ever read, since
@@ -72,16 +91,17 @@ impl Installed {
     }
 
     /// Parses the schemas. A guest's code is loaded by its first call.
-    pub fn guests(self) -> Result<Vec<Sandboxed>, ReadError> {
+    pub fn guests(self, raised: &Raised) -> Result<Vec<Sandboxed>, ReadError> {
         let folder = &self.folder;
         let entries: Vec<Entry> =
             serde_json::from_slice(&self.index).map_err(|error| unreadable(folder, &error))?;
-        let guests = entries.into_iter().map(|entry| {
+        let guests = entries.into_iter().map(|mut entry| {
             let schema =
                 GuestSchema::parse(&entry.schema).map_err(|error| unreadable(folder, &error))?;
             entry
                 .limits
                 .check()
+                .and_then(|()| entry.limits.raise(&raised.0))
                 .map_err(|error| unreadable(folder, &error))?;
             let (folder, name, limits) =
                 (folder.clone(), schema.name.clone(), entry.limits.clone());

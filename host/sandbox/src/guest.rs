@@ -120,7 +120,12 @@ impl Guest for Sandboxed {
         for value in configured {
             admit(value, &self.limits)?;
         }
-        let context = self.context(seed);
+        let own = match request {
+            Request::Plan(plan) => seed.zip(plan.entropy),
+            _ => None,
+        };
+        let own = own.map(|(seed, bytes)| Seed { bytes, ..*seed });
+        let context = self.context(own.as_ref().or(seed));
         match linked {
             Linked::Contract(guest) => calls::ask(guest, &context, request),
             Linked::Plain(guest) => plain::ask(guest, context, &self.schema, request),

@@ -22,6 +22,7 @@ const MAX_HANDLES: usize = 10_000;
 pub(crate) struct Context<'a> {
     pub name: &'a str,
     pub limits: &'a Limits,
+    /// What WASI's generator and clock follow.
     pub seed: Option<&'a Seed>,
     pub owner: Option<&'a Sandboxed>,
 }
@@ -80,6 +81,7 @@ pub(crate) fn run<T>(
     let state = store.into_data();
     let output = Output {
         guest: context.name,
+        fuel,
         printed: &state.meter.output,
         backtrace: outcome.as_ref().err().and_then(backtrace::describe),
     };

@@ -156,6 +156,18 @@ impl Limits {
         Ok(())
     }
 
+    /// Applies each setting of a list such as `fuel=20_000_000_000,memory=1GiB` that is higher than the limit is.
+    pub(crate) fn raise(&mut self, settings: &str) -> Result<(), LimitsError> {
+        for setting in settings.split(',').filter(|it| !it.trim().is_empty()) {
+            let mut changed = self.clone();
+            changed.set(setting)?;
+            if Limit::all().all(|limit| changed.get(limit) >= self.get(limit)) {
+                *self = changed;
+            }
+        }
+        Ok(())
+    }
+
     /// The settings that would give a guest what it asks for beyond these limits.
     pub fn lacking(&self, guest: &GuestSchema) -> Result<Vec<String>, LimitsError> {
         let mut lacking = Vec::new();

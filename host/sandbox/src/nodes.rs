@@ -20,7 +20,7 @@ fn push(nodes: &mut Vec<Node>, value: &Value) -> u32 {
         Value::Unknown => Node::Unknown,
         Value::Bool(flag) => Node::Boolean(*flag),
         Value::Number(number) => Node::Number(number.to_string()),
-        Value::String(text) => Node::Text(text.clone()),
+        Value::String(text) => Node::Text(text.into()),
         Value::List(items) | Value::Set(items) => {
             Node::Sequence(items.iter().map(|item| push(nodes, item)).collect())
         }
@@ -28,13 +28,13 @@ fn push(nodes: &mut Vec<Node>, value: &Value) -> u32 {
             fields
                 .iter()
                 .map(|(key, field)| Entry {
-                    key: key.clone(),
+                    key: key.to_owned(),
                     child: push(nodes, field),
                 })
                 .collect(),
         ),
         Value::Dynamic(typed) => Node::Typed(TypedNode {
-            type_json: typed.0.to_json().to_string(),
+            type_json: typed.0.to_json(),
             child: push(nodes, &typed.1),
         }),
     };

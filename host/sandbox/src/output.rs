@@ -9,6 +9,8 @@ pub type Sink = fn(&Output<'_>);
 pub struct Output<'a> {
     /// The guest's name.
     pub guest: &'a str,
+    /// What the call used.
+    pub fuel: u64,
     /// Its stdout and stderr, as one stream. Of a plain guest, only stderr.
     pub(crate) printed: &'a [u8],
     pub(crate) backtrace: Option<Vec<String>>,

@@ -103,3 +103,28 @@ impl Envelope {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use age::secrecy::ExposeSecret;
+    use tfwasm_value::Value;
+
+    use super::*;
+
+    #[test]
+    #[expect(deprecated, reason = "most keys are still of this kind")]
+    fn there_may_be_256_keys_of_each_kind() {
+        for (count, is_accepted) in [(256, true), (257, false)] {
+            let keys = Vec::from_iter((0..count).map(|_| age::x25519::Identity::generate()));
+            let public = Value::list(keys.iter().map(|it| it.to_public().to_string().into()));
+            let private = keys
+                .iter()
+                .map(|it| format!("{}\n", it.to_string().expose_secret()));
+            assert_eq!(Recipients::parse(&public).is_ok(), is_accepted);
+            assert_eq!(
+                Identities::parse(&String::from_iter(private).into()).is_ok(),
+                is_accepted
+            );
+        }
+    }
+}

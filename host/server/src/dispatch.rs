@@ -20,12 +20,15 @@ pub(crate) struct Service {
 
 impl Service {
     pub fn new(loaded: Result<Provider, LoadError>) -> Self {
-        let provider = loaded.map(Arc::new).map_err(|error| {
-            Diagnostic::error(
-                "The provider's files are missing or damaged",
-                format!("It {error}. Nothing was changed.\n\n{REINSTALL}"),
-            )
-        });
+        let provider = loaded
+            .map(Arc::new)
+            .map_err(|error| match error.downcast::<Diagnostic>() {
+                Ok(worded) => *worded,
+                Err(error) => Diagnostic::error(
+                    "The provider's files are missing or damaged",
+                    format!("It {error}. Nothing was changed.\n\n{REINSTALL}"),
+                ),
+            });
         Self { provider }
     }
 

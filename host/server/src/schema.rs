@@ -168,5 +168,5 @@ fn function(function: &Function) -> proto::Function {
 }
 
 fn type_json(ty: &Type) -> Vec<u8> {
-    ty.to_json().to_string().into_bytes()
+    ty.to_json().into_bytes()
 }

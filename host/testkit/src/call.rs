@@ -125,16 +125,13 @@ impl Call<'_> {
         let mut settings = object(self.settings)?;
         if let Some(name) = ["secret", "age_identity"]
             .iter()
-            .find(|it| settings.contains_key(**it))
+            .find(|it| settings.contains_key(it))
         {
             return Err(CallError(format!(
                 "`{name}` cannot be given on a command line, which others can read; `secret` comes from TFWASM_SECRET"
             )));
         }
-        settings.extend(
-            self.secret
-                .map(|secret| ("secret".to_owned(), secret.into())),
-        );
+        settings.insert("secret", self.secret.map(Value::from).unwrap_or_default());
         let config = convert(Value::Map(settings), &provider.block().ty());
         config.map_err(|error| CallError(format!("in the settings, {error}")))
     }
@@ -159,7 +156,7 @@ fn parse(text: &str, typed: &str) -> Result<Value, CallError> {
 }
 
 fn object(parts: &[String]) -> Result<Attributes, CallError> {
-    let mut all = Attributes::new();
+    let mut all = Attributes::default();
     for part in parts {
         let object = match part.trim_start().starts_with('{') {
             true => parse(part, part),
@@ -170,9 +167,10 @@ fn object(parts: &[String]) -> Result<Attributes, CallError> {
             ))),
         }?;
         for (name, value) in object.as_map().into_iter().flatten() {
-            if all.insert(name.clone(), value.clone()).is_some() {
+            if all.contains_key(name) {
                 return Err(CallError(format!("{} is given twice", quoted(name))));
             }
+            all.insert(name, value.clone());
         }
     }
     Ok(all)

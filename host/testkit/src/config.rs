@@ -59,11 +59,9 @@ pub(crate) fn decode_attribute(attribute: &Attribute, written: Value) -> Result<
 
 /// Blocks that are left out are empty, not null. A value of the wrong shape is left to `convert`.
 fn fill_blocks(block: &Block, mut object: Value) -> Result<Value, ValueError> {
-    if let Value::Map(fields) = &mut object {
-        for (name, attribute) in &block.attributes {
-            let value = fields.entry(name.clone()).or_default();
-            *value = fill(attribute, std::mem::take(value)).map_err(|e| e.in_attribute(name))?;
-        }
+    for (name, attribute) in &block.attributes {
+        let filled = fill(attribute, object.get(name).clone());
+        object.put(name, filled.map_err(|error| error.in_attribute(name))?);
     }
     Ok(object)
 }

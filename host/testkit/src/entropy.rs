@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::env::VarError;
 use std::io;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
-use tfwasm_lifecycle::{Environment, Seed};
+use tfwasm_lifecycle::{Command, Environment, Seed};
 
 /// 2025-01-01T00:00:00Z.
 const START_MS: u64 = 1_735_689_600_000;
@@ -24,6 +24,7 @@ pub(crate) struct Entropy {
     /// Counted apart, since the kinds of CLI draw them in another order.
     nonces: AtomicU64,
     vouched: Mutex<HashSet<Vec<u8>>>,
+    pub is_destroying: AtomicBool,
 }
 
 impl Entropy {
@@ -35,6 +36,7 @@ impl Entropy {
             waited_ms: AtomicU64::new(0),
             nonces: AtomicU64::new(0),
             vouched: Mutex::default(),
+            is_destroying: AtomicBool::new(false),
         }
     }
 
@@ -77,6 +79,13 @@ impl Environment for Entropy {
 
     fn redeem(&self, data: &[u8]) -> bool {
         (self.vouched.lock().unwrap_or_else(PoisonError::into_inner)).remove(data)
+    }
+
+    fn command(&self) -> Option<Command> {
+        Some(Command {
+            destroys: self.is_destroying.load(Ordering::Relaxed),
+            ..Command::default()
+        })
     }
 
     /// Reports show values, so nothing from the real environment may become one.

@@ -37,7 +37,9 @@ mod hcl;
 mod junit;
 mod output;
 mod player;
+mod progress;
 mod report;
+mod sizes;
 mod suite;
 
 pub use call::{Call, CallError};

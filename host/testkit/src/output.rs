@@ -1,6 +1,6 @@
-//! Keeps the end of what a guest prints.
+//! Keeps the end of what a guest prints, and counts its fuel.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -14,6 +14,7 @@ static IS_CAPTURING: AtomicBool = AtomicBool::new(false);
 thread_local! {
     /// A guest runs on its caller's thread, so tests that run side by side stay apart.
     static LINES: RefCell<VecDeque<String>> = RefCell::default();
+    static FUEL: Cell<u64> = const { Cell::new(0) };
 }
 
 /// Makes each failure in a report show the last lines that the guest printed.
@@ -25,6 +26,7 @@ pub fn capture_guest_output() {
 
 /// The sink of a suite's guest.
 pub(crate) fn keep(output: &Output<'_>) {
+    FUEL.set(FUEL.get().saturating_add(output.fuel));
     if !IS_CAPTURING.load(Ordering::Relaxed) {
         return;
     }
@@ -36,6 +38,11 @@ pub(crate) fn keep(output: &Output<'_>) {
             lines.push_back(line.chars().take(MAX_WIDTH).collect());
         }
     });
+}
+
+/// What this thread's calls have used since this was last asked.
+pub(crate) fn take_fuel() -> u64 {
+    FUEL.take()
 }
 
 pub(crate) fn clear() {

@@ -11,6 +11,7 @@ use tfwasm_value::printable;
 
 use crate::cases::Case;
 use crate::generate::{Exploration, Findings, Target};
+use crate::progress::Progress;
 use crate::{Cases, Cli, Player, Report, TestResult};
 
 pub struct Suite {
@@ -22,6 +23,7 @@ pub struct Suite {
     steps: u8,
     pub(crate) filter: String,
     options: String,
+    pub(crate) accepted: Vec<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -39,6 +41,8 @@ pub enum OpenError {
 pub enum Event<'a> {
     /// The test of this name is under way.
     Started(&'a str),
+    /// It has taken some seconds, and has come this far.
+    Progress(&'a str),
     Finished(&'a TestResult),
 }
 
@@ -79,6 +83,7 @@ impl Suite {
             steps: Self::DEFAULT_STEPS,
             filter: String::new(),
             options: String::new(),
+            accepted: Vec::new(),
         }
     }
 
@@ -116,6 +121,12 @@ impl Suite {
         }
     }
 
+    /// For [`Suite::compare`]: the unseeded results, as `TYPE.NAME`, and the cases that are meant to change.
+    #[must_use]
+    pub fn accept(self, accepted: Vec<String>) -> Self {
+        Self { accepted, ..self }
+    }
+
     /// Further options that the advice to replay a failure must repeat, as a shell takes them.
     #[must_use]
     pub fn replay_with(self, options: &str) -> Self {
@@ -144,7 +155,7 @@ impl Suite {
             .filter(|case| case.name.contains(&self.filter))
         {
             let name = printable(&case.name).replace('\n', "\\n");
-            let test = self.test(&case.file, name, &mut observe, || Findings {
+            let test = self.test(&case.file, name, &mut observe, |_| Findings {
                 failure: case.play(&self.guest, self.seed).err(),
                 ..Findings::default()
             });
@@ -156,13 +167,13 @@ impl Suite {
         for target in Target::all(self.guest.schema())
             .filter(|target| self.runs > 0 && target.to_string().contains(&self.filter))
         {
-            let exploration =
-                Exploration::new(&self.guest, target, self.seed, self.runs, self.steps);
-            tests.push(
-                self.test("generated", target.to_string(), &mut observe, || {
-                    exploration.run(covered.contains(&&target.subject()))
-                }),
-            );
+            let test = self.test("generated", target.to_string(), &mut observe, |progress| {
+                let tick = |text: &str| progress.tick(&format!("{target}: {text}"));
+                let exploration =
+                    Exploration::new(&self.guest, target, self.seed, self.runs, self.steps, &tick);
+                exploration.run(covered.contains(&&target.subject()))
+            });
+            tests.push(test);
         }
         Report {
             guest: self.guest.schema().name.clone(),
@@ -177,13 +188,13 @@ impl Suite {
         group: &str,
         name: String,
         observe: &mut impl FnMut(Event<'_>),
-        play: impl FnOnce() -> Findings,
+        play: impl FnOnce(&Progress<'_>) -> Findings,
     ) -> TestResult {
         observe(Event::Started(&name));
         let take_usage = || self.sandbox.as_ref().map(|guest| guest.take_usage());
         take_usage();
         let start = Instant::now();
-        let findings = play();
+        let findings = play(&Progress::new(&mut |text| observe(Event::Progress(text))));
         let test = TestResult {
             group: group.to_owned(),
             name,

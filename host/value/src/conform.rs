@@ -1,8 +1,9 @@
 //! Gives a value that was built without a schema the shape of a type.
 
-use std::collections::BTreeMap;
+use ecow::EcoVec;
 
-use crate::{Attributes, Step, Type, Value, ValueError, nfc};
+use crate::types::push_shared;
+use crate::{Attributes, Items, Map, Step, Type, Value, ValueError, nfc};
 
 /// A large type times many small values is quadratic, so a guest could stall the host with them.
 const BUDGET: usize = 50_000_000;
@@ -50,14 +51,15 @@ impl Fitter {
                 Value::dynamic(ty, value)
             }
             (Value::Dynamic(typed), _) => self.fit(typed.1, ty)?,
-            (bare, Type::Dynamic) => self.fit(Value::dynamic(outline(&bare), bare), ty)?,
+            (bare, Type::Dynamic) => {
+                let (ty, value) = self.infer(bare)?;
+                Value::dynamic(ty, value)
+            }
             (Value::String(text), Type::String) => Value::String(nfc(text)),
             (Value::Number(number), Type::Number) => Value::Number(number.into_carried()),
             (value @ Value::Bool(_), Type::Bool) => value,
-            (Value::Number(number), Type::String) if self.convert => {
-                Value::String(number.to_string())
-            }
-            (Value::Bool(flag), Type::String) if self.convert => Value::String(flag.to_string()),
+            (Value::Number(number), Type::String) if self.convert => number.to_string().into(),
+            (Value::Bool(flag), Type::String) if self.convert => flag.to_string().into(),
             (Value::String(text), Type::Number) if self.convert => {
                 Value::Number(text.parse().map_err(|_| mismatch("a string", ty))?)
             }
@@ -82,9 +84,9 @@ impl Fitter {
             }
             (Value::Map(entries), Type::Map(element)) => {
                 let mut entries = normalised_keys(entries)?;
-                for (key, value) in &mut entries {
+                for (key, value) in entries.iter_mut() {
                     let fitted = self.fit(std::mem::take(value), element);
-                    *value = fitted.map_err(|error| error.under(Step::Key(key.clone())))?;
+                    *value = fitted.map_err(|error| error.under(Step::Key(key.to_owned())))?;
                 }
                 self.check_one_type(entries.values(), element)?;
                 Value::Map(entries)
@@ -96,40 +98,71 @@ impl Fitter {
         })
     }
 
-    fn object(
-        &mut self,
-        mut fields: Attributes,
-        types: &BTreeMap<String, Type>,
-    ) -> Result<Value, ValueError> {
-        if let Some(name) = fields.keys().find(|name| !types.contains_key(*name)) {
-            return Err(ValueError::new("is not in the schema").in_attribute(name));
-        }
-        for (name, ty) in types {
-            if let Some(value) = fields.get_mut(name) {
-                let fitted = self.fit(std::mem::take(value), ty);
-                *value = fitted.map_err(|error| error.in_attribute(name))?;
-            } else {
-                self.charge(COST_OF_FILLING + name.len())?;
-                fields.insert(name.clone(), Value::Null);
+    /// The type of a value that has none, as HCL would give it.
+    fn infer(&mut self, mut value: Value) -> Result<(Type, Value), ValueError> {
+        let mut part = |item: &mut Value, step: &dyn Fn() -> Step| {
+            let (ty, value) = self
+                .infer(std::mem::take(item))
+                .map_err(|error| error.under(step()))?;
+            *item = value;
+            Ok(ty)
+        };
+        let ty = match &mut value {
+            Value::List(items) => {
+                let mut types = EcoVec::with_capacity(items.len());
+                for (index, item) in items.make_mut().iter_mut().enumerate() {
+                    push_shared(&mut types, part(item, &|| Step::Index(index))?);
+                }
+                return Ok((Type::Tuple(types), value));
             }
+            Value::Map(fields) => {
+                *fields = normalised_keys(std::mem::take(fields))?;
+                let types = fields
+                    .iter_mut()
+                    .map(|(name, it)| Ok((name, part(it, &|| Step::Key(name.to_owned()))?)));
+                return Ok((
+                    Type::Object(types.collect::<Result<_, ValueError>>()?),
+                    value,
+                ));
+            }
+            Value::Bool(_) => Type::Bool,
+            Value::Number(_) => Type::Number,
+            Value::String(_) => Type::String,
+            Value::Set(_) => Type::Set(Box::new(Type::Dynamic)),
+            Value::Null | Value::Unknown | Value::Dynamic(_) => Type::Dynamic,
+        };
+        let value = self.fit(value, &ty)?;
+        self.resolve(ty, value)
+    }
+
+    fn object(&mut self, mut fields: Attributes, types: &Map<Type>) -> Result<Value, ValueError> {
+        for (name, value) in fields.iter_mut() {
+            let ty = types
+                .get(name)
+                .ok_or_else(|| ValueError::new("is not in the schema"));
+            let fitted = ty.and_then(|ty| self.fit(std::mem::take(value), ty));
+            *value = fitted.map_err(|error| error.in_attribute(name))?;
         }
-        Ok(Value::Map(fields))
+        if fields.len() == types.len() {
+            return Ok(Value::Map(fields));
+        }
+        let missing = types.keys().filter(|name| !fields.contains_key(name));
+        self.charge(missing.map(|name| COST_OF_FILLING + name.len()).sum())?;
+        Ok(Value::object(types.keys().map(|name| {
+            (name, fields.get(name).cloned().unwrap_or_default())
+        })))
     }
 
     fn sequence<'t>(
         &mut self,
-        items: Vec<Value>,
+        mut items: Items,
         types: impl Iterator<Item = &'t Type>,
-    ) -> Result<Vec<Value>, ValueError> {
-        let fitted = items
-            .into_iter()
-            .zip(types)
-            .enumerate()
-            .map(|(index, (item, ty))| {
-                self.fit(item, ty)
-                    .map_err(|error| error.under(Step::Index(index)))
-            });
-        fitted.collect()
+    ) -> Result<Items, ValueError> {
+        for (index, (item, ty)) in items.make_mut().iter_mut().zip(types).enumerate() {
+            let fitted = self.fit(std::mem::take(item), ty);
+            *item = fitted.map_err(|error| error.under(Step::Index(index)))?;
+        }
+        Ok(items)
     }
 
     /// Terraform crashes on a collection whose dynamic elements turn out to differ in type.
@@ -170,7 +203,7 @@ impl Fitter {
                 (Type::Set(element), Value::set(items))
             }
             (Type::Map(element), Value::Map(entries)) => {
-                let (keys, items): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
+                let (keys, items): (Vec<_>, Items) = entries.into_iter().unzip();
                 let (element, items) = self.resolve_elements(element, items)?;
                 (
                     Type::Map(element),
@@ -182,11 +215,10 @@ impl Fitter {
                 (Type::Tuple(types), Value::List(items))
             }
             (Type::Object(types), Value::Map(fields)) => {
-                let names: Vec<String> = types.keys().cloned().collect();
-                let (types, items) =
-                    self.resolve_each(types.into_values().zip(fields.into_values()))?;
-                let ty = Type::Object(names.iter().cloned().zip(types).collect());
-                (ty, Value::object(names.into_iter().zip(items)))
+                let items = fields.into_iter().map(|(_, field)| field);
+                let (resolved, items) = self.resolve_each(types.values().cloned().zip(items))?;
+                let ty = Type::Object(types.keys().zip(resolved).collect());
+                (ty, Value::object(types.keys().zip(items)))
             }
             other => other,
         })
@@ -195,15 +227,15 @@ impl Fitter {
     fn resolve_each(
         &mut self,
         pairs: impl Iterator<Item = (Type, Value)>,
-    ) -> Result<(Vec<Type>, Vec<Value>), ValueError> {
+    ) -> Result<(EcoVec<Type>, Items), ValueError> {
         pairs.map(|(ty, value)| self.resolve(ty, value)).collect()
     }
 
     fn resolve_elements(
         &mut self,
         element: Box<Type>,
-        items: Vec<Value>,
-    ) -> Result<(Box<Type>, Vec<Value>), ValueError> {
+        items: Items,
+    ) -> Result<(Box<Type>, Items), ValueError> {
         let (types, items) =
             self.resolve_each(items.into_iter().map(|item| ((*element).clone(), item)))?;
         let concrete = types.into_iter().find(|ty| *ty != Type::Dynamic);
@@ -219,30 +251,11 @@ fn normalised_keys(entries: Attributes) -> Result<Attributes, ValueError> {
     if entries.keys().all(|key| key.is_ascii()) {
         return Ok(entries);
     }
-    let count = entries.len();
-    let entries: Attributes = entries.into_iter().map(|(k, v)| (nfc(k), v)).collect();
-    if entries.len() < count {
-        return Err(ValueError::new(
-            "has two keys that are the same after Unicode normalisation",
-        ));
-    }
-    Ok(entries)
-}
-
-/// The top level of a bare value's type, with `dynamic` for what lies below.
-fn outline(value: &Value) -> Type {
-    match value {
-        Value::Bool(_) => Type::Bool,
-        Value::Number(_) => Type::Number,
-        Value::String(_) => Type::String,
-        Value::List(items) => Type::Tuple(vec![Type::Dynamic; items.len()]),
-        Value::Set(_) => Type::Set(Box::new(Type::Dynamic)),
-        Value::Map(fields) => Type::Object(
-            fields
-                .keys()
-                .map(|name| (nfc(name.clone()), Type::Dynamic))
-                .collect(),
-        ),
-        Value::Null | Value::Unknown | Value::Dynamic(_) => Type::Dynamic,
-    }
+    Map::distinct(
+        entries
+            .into_iter()
+            .map(|(key, it)| (nfc(key), it))
+            .collect(),
+    )
+    .map_err(|_| ValueError::new("has two keys that are the same after Unicode normalisation"))
 }

@@ -10,18 +10,18 @@ pub fn check_consistent(planned: &Value, actual: &Value) -> Result<(), ValueErro
 
 /// A CLI with a newer Unicode composes text that we leave apart, and means the same by both.
 pub fn composed(value: &Value) -> Value {
-    match value {
-        Value::String(text) => Value::String(nfc_of_unicode_18(text)),
-        Value::List(items) => Value::List(items.iter().map(composed).collect()),
-        Value::Set(items) => Value::set(items.iter().map(composed).collect()),
+    value.or_changed(match value {
+        Value::String(text) => nfc_of_unicode_18(text).into(),
+        Value::List(items) => Value::list(items.iter().map(composed)),
+        Value::Set(items) => Value::set(items.iter().map(composed)),
         Value::Map(fields) => Value::object(
             fields
                 .iter()
                 .map(|(key, item)| (nfc_of_unicode_18(key), composed(item))),
         ),
         Value::Dynamic(typed) => Value::dynamic(typed.0.clone(), composed(&typed.1)),
-        other => other.clone(),
-    }
+        other => return other.clone(),
+    })
 }
 
 fn check(planned: &Value, actual: &Value) -> Result<(), ValueError> {
@@ -44,7 +44,7 @@ fn check(planned: &Value, actual: &Value) -> Result<(), ValueError> {
             .iter()
             .zip(after.values())
             .try_for_each(|((key, before), after)| {
-                check(before, after).map_err(|error| error.under(Step::Key(key.clone())))
+                check(before, after).map_err(|error| error.under(Step::Key(key.to_owned())))
             }),
         (Value::Set(before), Value::Set(after)) => check_set(before, after),
         (before, after) if before == after => Ok(()),

@@ -60,7 +60,7 @@ fn measure(value: &Value) -> (u64, u64) {
             items.iter().map(measure).fold((NODE_SIZE, 1), add)
         }
         Value::Map(fields) => {
-            let keys: usize = fields.keys().map(String::len).sum();
+            let keys: usize = fields.keys().map(str::len).sum();
             fields
                 .values()
                 .map(measure)
@@ -95,22 +95,23 @@ pub fn decode(nodes: impl IntoIterator<Item = Node>, budget: Budget) -> Result<V
             Node::Null => Value::Null,
             Node::Unknown => Value::Unknown,
             Node::Boolean(flag) => Value::Bool(flag),
-            Node::Text(text) => Value::String(text),
+            Node::Text(text) => text.into(),
             Node::Number(text) => Value::Number(
                 text.parse()
                     .map_err(|error| malformed(&format!("is a number, but {error}")))?,
             ),
-            Node::Sequence(items) => {
-                Value::List(items.into_iter().map(child).collect::<Result<_, _>>()?)
-            }
+            Node::Sequence(items) => Value::list(
+                items
+                    .into_iter()
+                    .map(child)
+                    .collect::<Result<Vec<_>, _>>()?,
+            ),
             Node::Mapping(entries) => {
-                let mut fields = Attributes::new();
-                for (key, index) in entries {
-                    if fields.insert(key, child(index)?).is_some() {
-                        return Err(malformed("has a key twice"));
-                    }
-                }
-                Value::Map(fields)
+                let fields = entries
+                    .into_iter()
+                    .map(|(key, index)| Ok((key.into(), child(index)?)));
+                let fields = Attributes::distinct(fields.collect::<Result<_, _>>()?);
+                Value::Map(fields.map_err(|_| malformed("has a key twice"))?)
             }
             Node::Typed(json, index) => {
                 let ty = Type::parse(json.as_bytes());

@@ -20,7 +20,7 @@ pub fn list(items: impl Iterator<Item = String>) -> String {
     format!("[{}]", items.collect::<Vec<_>>().join(", "))
 }
 
-pub fn object<'k>(entries: impl Iterator<Item = (&'k String, String)>) -> String {
+pub fn object<'k>(entries: impl Iterator<Item = (&'k str, String)>) -> String {
     let entries: Vec<String> = entries
         .map(|(name, item)| format!("{} = {item}", key(name)))
         .collect();

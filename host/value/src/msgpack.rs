@@ -5,7 +5,7 @@ use rmp::decode as read;
 use rmp::encode::{self as write, ByteBuf};
 
 use crate::conform::mismatch;
-use crate::{Attributes, Number, Step, Type, Value, ValueError, nfc};
+use crate::{Number, Step, Text, Type, Value, ValueError, nfc};
 
 /// Dynamic values bring their own types, so the schema alone does not bound the recursion.
 const MAX_DEPTH: usize = 128;
@@ -76,21 +76,21 @@ fn value(input: &mut &[u8], ty: &Type, depth: usize) -> Result<Value, ValueError
             }
             match ty {
                 Type::Set(_) => Value::set(items),
-                _ => Value::List(items),
+                _ => Value::list(items),
             }
         }
         (_, Type::Map(element)) => {
-            let mut entries = Attributes::new();
+            let mut entries = Vec::new();
             for _ in 0..read::read_map_len(input).map_err(|_| wrong())? {
                 let key = text(binary(input).ok_or_else(wrong)?)?;
                 let item = value(input, element, depth + 1)
-                    .map_err(|error| error.under(Step::Key(key.clone())))?;
-                entries.insert(key, item);
+                    .map_err(|error| error.under(Step::Key(key.to_string())))?;
+                entries.push((key, item));
             }
-            Value::Map(entries)
+            Value::object(entries)
         }
         (_, Type::Object(types)) => {
-            let mut fields = Attributes::new();
+            let mut fields = Vec::new();
             for _ in 0..read::read_map_len(input).map_err(|_| wrong())? {
                 let name = text(binary(input).ok_or_else(wrong)?)?;
                 let field = match types.get(&name) {
@@ -98,9 +98,10 @@ fn value(input: &mut &[u8], ty: &Type, depth: usize) -> Result<Value, ValueError
                     None => Err(ValueError::new("is not in the schema")),
                 };
                 let field = field.map_err(|error| error.in_attribute(&name))?;
-                fields.insert(name, field);
+                fields.push((name, field));
             }
-            if let Some(name) = types.keys().find(|name| !fields.contains_key(*name)) {
+            let fields = crate::Attributes::from_iter(fields);
+            if let Some(name) = types.keys().find(|name| !fields.contains_key(name)) {
                 return Err(ValueError::new("is missing").in_attribute(name));
             }
             Value::Map(fields)
@@ -125,10 +126,10 @@ fn binary<'a>(input: &mut &'a [u8]) -> Option<&'a [u8]> {
 }
 
 /// Terraform passes the bytes of an environment variable on unchecked.
-fn text(bytes: &[u8]) -> Result<String, ValueError> {
+fn text(bytes: &[u8]) -> Result<Text, ValueError> {
     let problem = "is not UTF-8; if it comes from a file, save that as UTF-8";
     let text = str::from_utf8(bytes).map_err(|_| ValueError::new(problem))?;
-    Ok(nfc(text.to_owned()))
+    Ok(nfc(text))
 }
 
 fn number(input: &mut &[u8], marker: Marker) -> Option<Number> {
@@ -177,7 +178,7 @@ fn put(out: &mut ByteBuf, value: &Value) {
         }
         Value::Dynamic(typed) => {
             let _ = write::write_array_len(out, 2);
-            let _ = write::write_bin(out, typed.0.to_json().to_string().as_bytes());
+            let _ = write::write_bin(out, typed.0.to_json().as_bytes());
             put(out, &typed.1);
         }
     }

@@ -6,12 +6,15 @@ use std::iter::once;
 use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
+use crate::Text;
+
 /// Go breaks a longer run of combining marks with a joiner.
 const MAX_MARKS: usize = 30;
 const JOINER: char = '\u{34f}';
 
 /// NFC as Go has it: by Unicode 15, and with long runs of marks broken.
-pub fn nfc(text: String) -> String {
+pub fn nfc(text: impl Into<Text>) -> Text {
+    let text = text.into();
     if text.is_ascii() {
         return text;
     }
@@ -20,7 +23,7 @@ pub fn nfc(text: String) -> String {
         let known = piece.trim_end_matches(is_after_unicode_15);
         normal.extend(known.nfc().chain(piece[known.len()..].chars()));
     }
-    normal
+    normal.into()
 }
 
 /// For the derivation of seeds, which is frozen with this form.

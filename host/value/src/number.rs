@@ -4,17 +4,19 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
+use crate::Text;
+
 /// Keeps a few bytes of text from standing for gigabytes of zeros.
-const MAX_EXPONENT: i64 = 10_000;
+const MAX_EXPONENT: i32 = 10_000;
 
 /// An exact decimal, or an infinity.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Number {
     negative: bool,
     /// Without leading or trailing zeros, so that equal numbers are equal structs.
-    digits: Box<str>,
-    /// The number is `0.digits` times ten to this power. `i64::MAX` is infinity, `i64::MIN` zero.
-    magnitude: i64,
+    digits: Text,
+    /// The number is `0.digits` times ten to this power. `i32::MAX` is infinity, `i32::MIN` zero.
+    magnitude: i32,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,7 +28,7 @@ pub enum NumberError {
 }
 
 impl Number {
-    fn special(negative: bool, magnitude: i64) -> Self {
+    fn special(negative: bool, magnitude: i32) -> Self {
         Self {
             negative,
             digits: "".into(),
@@ -62,13 +64,13 @@ impl Number {
     }
 
     pub fn is_infinite(&self) -> bool {
-        self.magnitude == i64::MAX
+        self.magnitude == i32::MAX
     }
 
     pub fn is_whole(&self) -> bool {
         match self.digits.len() {
             0 => !self.is_infinite(),
-            count => self.magnitude >= count as i64,
+            count => self.magnitude >= count as i32,
         }
     }
 
@@ -86,7 +88,7 @@ impl Number {
 
     /// How many digits follow the point.
     pub fn decimals(&self) -> u64 {
-        (self.digits.len() as i64)
+        (self.digits.len() as i32)
             .saturating_sub(self.magnitude)
             .max(0) as u64
             * u64::from(!self.digits.is_empty())
@@ -118,13 +120,14 @@ impl FromStr for Number {
         let negative = text.starts_with('-');
         let text = text.strip_prefix(['-', '+']).unwrap_or(text);
         if text.eq_ignore_ascii_case("inf") {
-            return Ok(Self::special(negative, i64::MAX));
+            return Ok(Self::special(negative, i32::MAX));
         }
         let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
         let exponent: i64 = exponent.parse().map_err(|_| NumberError::Syntax)?;
-        if !(-MAX_EXPONENT..=MAX_EXPONENT).contains(&exponent) {
-            return Err(NumberError::Exponent);
-        }
+        let exponent = i32::try_from(exponent)
+            .ok()
+            .filter(|it| (-MAX_EXPONENT..=MAX_EXPONENT).contains(it));
+        let exponent = exponent.ok_or(NumberError::Exponent)?;
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let all = [whole, fraction].concat();
         if all.is_empty() || !all.bytes().all(|b| b.is_ascii_digit()) {
@@ -132,11 +135,11 @@ impl FromStr for Number {
         }
         let digits = all.trim_start_matches('0');
         if digits.is_empty() {
-            return Ok(Self::special(false, i64::MIN));
+            return Ok(Self::special(false, i32::MIN));
         }
         Ok(Self {
             negative,
-            magnitude: digits.len() as i64 - fraction.len() as i64 + exponent,
+            magnitude: digits.len() as i32 - fraction.len() as i32 + exponent,
             digits: digits.trim_end_matches('0').into(),
         })
     }
@@ -148,12 +151,12 @@ impl fmt::Display for Number {
             f.write_str("-")?;
         }
         let (digits, point) = (&*self.digits, self.magnitude);
-        let zeros = |count: i64| "0".repeat(count as usize);
+        let zeros = |count: i32| "0".repeat(count as usize);
         match point {
-            i64::MAX => f.write_str("inf"),
-            i64::MIN => f.write_str("0"),
+            i32::MAX => f.write_str("inf"),
+            i32::MIN => f.write_str("0"),
             _ if point <= 0 => write!(f, "0.{}{digits}", zeros(-point)),
-            _ if self.is_whole() => write!(f, "{digits}{}", zeros(point - digits.len() as i64)),
+            _ if self.is_whole() => write!(f, "{digits}{}", zeros(point - digits.len() as i32)),
             _ => {
                 let (whole, fraction) = digits.split_at(point as usize);
                 write!(f, "{whole}.{fraction}")
@@ -182,12 +185,12 @@ impl PartialOrd for Number {
 impl From<i128> for Number {
     fn from(integer: i128) -> Self {
         if integer == 0 {
-            return Self::special(false, i64::MIN);
+            return Self::special(false, i32::MIN);
         }
         let digits = integer.unsigned_abs().to_string();
         Self {
             negative: integer < 0,
-            magnitude: digits.len() as i64,
+            magnitude: digits.len() as i32,
             digits: digits.trim_end_matches('0').into(),
         }
     }

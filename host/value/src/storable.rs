@@ -38,6 +38,23 @@ pub fn check_comparable(planned: &Value, given: [&Value; 2]) -> Result<(), Value
 }
 
 pub fn check_storable(value: &Value) -> Result<(), ValueError> {
+    fn is_finite(value: &Value) -> bool {
+        match value.bare() {
+            Value::Number(number) => !number.is_infinite(),
+            Value::Map(fields) => fields.values().all(is_finite),
+            other => other.elements().iter().all(is_finite),
+        }
+    }
+    match is_finite(value) {
+        true => check_carried(value),
+        false => Err(ValueError::new(
+            "holds an infinity, which Terraform cannot store",
+        )),
+    }
+}
+
+/// For any result, even one that is not stored.
+pub fn check_carried(value: &Value) -> Result<(), ValueError> {
     if cost_of_sets(value)? > MAX_ALIKE {
         return Err(ValueError::new(
             "holds a set with so many numbers that agree in their first ten digits that Terraform \
@@ -49,9 +66,6 @@ pub fn check_storable(value: &Value) -> Result<(), ValueError> {
 
 fn cost_of_sets(value: &Value) -> Result<u64, ValueError> {
     match value.bare() {
-        Value::Number(number) if number.is_infinite() => Err(ValueError::new(
-            "holds an infinity, which Terraform cannot store",
-        )),
         Value::Number(number) if number.significant_digits() > MAX_DIGITS => {
             Err(ValueError::new(format!(
                 "holds a number of more than {MAX_DIGITS} significant digits, which Terraform would round"

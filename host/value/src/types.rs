@@ -1,11 +1,11 @@
 //! Terraform's types, and their JSON form.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
-use serde_json::{Value as Json, json};
+use ecow::EcoVec;
+use serde::{Serialize, Serializer};
 
-use crate::nfc;
+use crate::{Map, Value, json, nfc};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Type {
@@ -16,58 +16,46 @@ pub enum Type {
     List(Box<Type>),
     Set(Box<Type>),
     Map(Box<Type>),
-    Tuple(Vec<Type>),
-    Object(BTreeMap<String, Type>),
+    Tuple(EcoVec<Type>),
+    Object(Map<Type>),
 }
 
 impl Type {
     pub fn parse(text: &[u8]) -> Option<Self> {
-        Self::from_json(&serde_json::from_slice(text).ok()?)
+        Self::from_json(&json::decode_untyped(text).ok()?)
     }
 
-    pub fn from_json(json: &Json) -> Option<Self> {
+    pub(crate) fn from_json(json: &Value) -> Option<Self> {
         let boxed = |json| Self::from_json(json).map(Box::new);
-        let parts = match json {
-            Json::Array(parts) => parts.as_slice(),
-            other => std::slice::from_ref(other),
+        let (name, parts) = match json.elements() {
+            [name, parts @ ..] if !parts.is_empty() => (name, parts),
+            _ => (json, &[][..]),
         };
-        Some(
-            match (parts.first()?.as_str()?, &parts[1..], json.is_string()) {
-                ("string", _, true) => Self::String,
-                ("number", _, true) => Self::Number,
-                ("bool", _, true) => Self::Bool,
-                ("dynamic", _, true) => Self::Dynamic,
-                ("list", [element], _) => Self::List(boxed(element)?),
-                ("set", [element], _) => Self::Set(boxed(element)?),
-                ("map", [element], _) => Self::Map(boxed(element)?),
-                ("tuple", [Json::Array(items)], _) => {
-                    Self::Tuple(items.iter().map(Self::from_json).collect::<Option<_>>()?)
+        Some(match (name.as_str()?, parts) {
+            ("string", []) => Self::String,
+            ("number", []) => Self::Number,
+            ("bool", []) => Self::Bool,
+            ("dynamic", []) => Self::Dynamic,
+            ("list", [element]) => Self::List(boxed(element)?),
+            ("set", [element]) => Self::Set(boxed(element)?),
+            ("map", [element]) => Self::Map(boxed(element)?),
+            ("tuple", [Value::List(items)]) => {
+                let mut types = EcoVec::with_capacity(items.len());
+                for item in items {
+                    push_shared(&mut types, Self::from_json(item)?);
                 }
-                ("object", [Json::Object(fields)], _) => Self::Object(
-                    fields
-                        .iter()
-                        .map(|(name, ty)| Some((nfc(name.clone()), Self::from_json(ty)?)))
-                        .collect::<Option<_>>()?,
-                ),
-                _ => return None,
-            },
-        )
+                Self::Tuple(types)
+            }
+            ("object", [Value::Map(fields)]) => {
+                let field = |(name, ty)| Some((nfc(name), Self::from_json(ty)?));
+                Self::Object(fields.iter().map(field).collect::<Option<_>>()?)
+            }
+            _ => return None,
+        })
     }
 
-    pub fn to_json(&self) -> Json {
-        match self {
-            Self::List(element) | Self::Set(element) | Self::Map(element) => {
-                json!([self.name(), element.to_json()])
-            }
-            Self::Tuple(items) => {
-                json!(["tuple", items.iter().map(Self::to_json).collect::<Json>()])
-            }
-            Self::Object(fields) => {
-                let fields = fields.iter().map(|(name, ty)| (name.clone(), ty.to_json()));
-                json!(["object", fields.collect::<Json>()])
-            }
-            _ => json!(self.name()),
-        }
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("each key of a type is a string")
     }
 
     pub fn name(&self) -> &'static str {
@@ -133,6 +121,29 @@ impl Type {
         };
         let mut pairs = self.children().into_iter().zip(other.children());
         same_shape && pairs.all(|(mine, theirs)| mine.admits(theirs))
+    }
+}
+
+/// The elements of a long tuple mostly have one type, which is then held once.
+pub(crate) fn push_shared<T: Clone + PartialEq>(all: &mut EcoVec<T>, item: T) {
+    all.push(
+        all.last()
+            .filter(|last| **last == item)
+            .cloned()
+            .unwrap_or(item),
+    );
+}
+
+impl Serialize for Type {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::List(element) | Self::Set(element) | Self::Map(element) => {
+                (self.name(), element).serialize(out)
+            }
+            Self::Tuple(items) => (self.name(), items.as_slice()).serialize(out),
+            Self::Object(fields) => (self.name(), fields).serialize(out),
+            _ => self.name().serialize(out),
+        }
     }
 }
 

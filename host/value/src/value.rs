@@ -1,10 +1,11 @@
 //! Terraform's values.
 
-use std::collections::BTreeMap;
+use crate::{Map, Number, Step, Type};
 
-use crate::{Number, Step, Type};
-
-pub type Attributes = BTreeMap<String, Value>;
+/// Clones share these, and a short text has no allocation, so a large value is cheap to hold and to copy.
+pub type Text = ecow::EcoString;
+pub type Items = ecow::EcoVec<Value>;
+pub type Attributes = Map<Value>;
 
 /// A value, whose type is kept beside it in a schema.
 ///
@@ -17,25 +18,32 @@ pub enum Value {
     Unknown,
     Bool(bool),
     Number(Number),
-    String(String),
+    String(Text),
     /// A list or a tuple.
-    List(Vec<Value>),
+    List(Items),
     /// Sorted and free of duplicates, so that `==` compares by value. Build it with [`Value::set`].
-    Set(Vec<Value>),
+    Set(Items),
     /// A map or an object.
     Map(Attributes),
     /// A value with its own type, where the schema says `dynamic`.
     Dynamic(Box<(Type, Value)>),
 }
 
+const _: () = assert!(size_of::<Value>() <= 24);
+
 static NULL: Value = Value::Null;
 
 impl Value {
     /// Elements that hold unknowns may yet differ, so they are never merged.
-    pub fn set(mut elements: Vec<Value>) -> Self {
+    pub fn set(elements: impl IntoIterator<Item = Value>) -> Self {
+        let mut elements = Vec::from_iter(elements);
         elements.sort();
         elements.dedup_by(|a, b| a == b && a.is_known());
-        Self::Set(elements)
+        Self::Set(elements.into())
+    }
+
+    pub fn list(elements: impl IntoIterator<Item = Value>) -> Self {
+        Self::List(Vec::from_iter(elements).into())
     }
 
     pub fn dynamic(ty: Type, value: Value) -> Self {
@@ -45,8 +53,8 @@ impl Value {
         }
     }
 
-    pub fn object<K: Into<String>>(fields: impl IntoIterator<Item = (K, Value)>) -> Self {
-        Self::Map(fields.into_iter().map(|(k, v)| (k.into(), v)).collect())
+    pub fn object<K: Into<Text>>(fields: impl IntoIterator<Item = (K, Value)>) -> Self {
+        Self::Map(fields.into_iter().collect())
     }
 
     /// The value without its dynamic type.
@@ -106,7 +114,7 @@ impl Value {
     /// Sets an attribute of an object. Any other value has none, and stays as it is.
     pub fn put(&mut self, name: &str, value: Value) {
         if let Self::Map(fields) = self {
-            fields.insert(name.to_owned(), value);
+            fields.insert(name, value);
         }
     }
 
@@ -123,6 +131,11 @@ impl Value {
             (Self::List(items), Step::Index(index)) => items.get(*index)?.at(rest),
             _ => None,
         }
+    }
+
+    /// Gives up a new value for this one if they are equal, so that no second copy stays in memory.
+    pub fn or_changed(&self, new: Self) -> Self {
+        if new == *self { self.clone() } else { new }
     }
 
     /// What this is, for messages, which must not show the value itself.
@@ -142,7 +155,13 @@ impl Value {
 
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
-        Self::String(text.to_owned())
+        Self::String(text.into())
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::String(text.into())
     }
 }
 

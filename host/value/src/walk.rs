@@ -15,7 +15,7 @@ pub fn elements<'v>(nested: &Nested, value: &'v Value) -> Vec<(Option<Step>, &'v
         (Nesting::Set, Value::Set(items)) => items.iter().map(|item| (None, item)).collect(),
         (Nesting::Map, Value::Map(items)) => items
             .iter()
-            .map(|(key, item)| (Some(Step::Key(key.clone())), item))
+            .map(|(key, item)| (Some(Step::Key(key.to_owned())), item))
             .collect(),
         (_, single) => vec![(None, single)],
     }
@@ -32,8 +32,8 @@ pub fn objects<'v>(nested: &Nested, value: &'v Value) -> Vec<(Option<Step>, &'v 
 pub fn assemble(nesting: Nesting, items: impl Iterator<Item = (Option<Step>, Value)>) -> Value {
     match nesting {
         Nesting::Single | Nesting::Group => items.last().map(|(_, item)| item).unwrap_or_default(),
-        Nesting::List => Value::List(items.map(|(_, item)| item).collect()),
-        Nesting::Set => Value::set(items.map(|(_, item)| item).collect()),
+        Nesting::List => Value::list(items.map(|(_, item)| item)),
+        Nesting::Set => Value::set(items.map(|(_, item)| item)),
         Nesting::Map => Value::object(items.filter_map(|(step, item)| match step {
             Some(Step::Key(key)) => Some((key, item)),
             _ => None,
@@ -53,10 +53,10 @@ pub fn map_objects(
     let items = elements(nested, value)
         .into_iter()
         .map(|(step, item)| match item {
-            Value::Map(_) => (step, rewrite(item)),
+            Value::Map(_) => (step, item.or_changed(rewrite(item))),
             other => (step, other.clone()),
         });
-    assemble(nested.nesting, items)
+    value.or_changed(assemble(nested.nesting, items))
 }
 
 /// Copies an object, at every depth replacing the attributes for which `rule` has a value.

@@ -96,10 +96,10 @@ fn a_stored_state_keeps_big_integers_and_drops_old_attributes() {
 fn a_bare_dynamic_value_gets_tuple_and_object_types() {
     let bare = Value::object([(
         "e\u{301}",
-        Value::List(vec![1.into(), "e\u{301}".into(), Value::Null]),
+        Value::list([1.into(), "e\u{301}".into(), Value::Null]),
     )]);
     let inferred = ty(r#"["object",{"é":["tuple",["number","string","dynamic"]]}]"#);
-    let normal = Value::object([("é", Value::List(vec![1.into(), "é".into(), Value::Null]))]);
+    let normal = Value::object([("é", Value::list([1.into(), "é".into(), Value::Null]))]);
     assert_eq!(
         conform(bare, &Type::Dynamic),
         Ok(Value::dynamic(inferred, normal))
@@ -116,12 +116,12 @@ fn a_misfit_is_named_by_path_and_type_but_not_by_value() {
         ),
         (
             r#"["list","dynamic"]"#,
-            Value::List(vec![1.into(), true.into()]),
+            Value::list([1.into(), true.into()]),
             "the value must have elements of one type",
         ),
         (
             r#"["tuple",["bool"]]"#,
-            Value::List(vec![]),
+            Value::list([]),
             "the value must have 1 elements, not 0",
         ),
         (
@@ -138,7 +138,7 @@ fn a_misfit_is_named_by_path_and_type_but_not_by_value() {
 #[test]
 fn a_wide_type_cannot_multiply_a_small_value() {
     let wide = Type::Object((0..5000).map(|n| (format!("a{n}"), Type::Bool)).collect());
-    let empties = Value::List(vec![Value::Map(Default::default()); 5000]);
+    let empties = Value::list(vec![Value::Map(Default::default()); 5000]);
     let error = conform(empties, &Type::List(Box::new(wide))).unwrap_err();
     assert_eq!(error.problem, "is too large once its type is written out");
 }

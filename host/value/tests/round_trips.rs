@@ -16,8 +16,9 @@ fn types(dynamic: bool) -> BoxedStrategy<Type> {
             element.clone().prop_map(Type::List),
             element.clone().prop_map(Type::Set),
             element.prop_map(Type::Map),
-            prop::collection::vec(inner.clone(), 0..3).prop_map(Type::Tuple),
-            prop::collection::btree_map("[a-c]", inner, 0..3).prop_map(Type::Object),
+            prop::collection::vec(inner.clone(), 0..3).prop_map(|all| Type::Tuple(all.into())),
+            prop::collection::btree_map("[a-c]", inner, 0..3)
+                .prop_map(|all| Type::Object(all.into_iter().collect())),
         ]
     });
     nested.boxed()
@@ -37,21 +38,21 @@ fn values(ty: &Type, unknowns: bool) -> BoxedStrategy<Value> {
                 values(&ty, unknowns).prop_map(move |value| Value::dynamic(ty.clone(), value))
             })
             .boxed(),
-        Type::List(element) => many(element).prop_map(Value::List).boxed(),
+        Type::List(element) => many(element).prop_map(Value::list).boxed(),
         Type::Set(element) => many(element).prop_map(Value::set).boxed(),
         Type::Map(element) => prop::collection::btree_map(text(), values(element, unknowns), 0..4)
-            .prop_map(Value::Map)
+            .prop_map(Value::object)
             .boxed(),
         Type::Tuple(items) => items
             .iter()
             .map(|ty| values(ty, unknowns))
             .collect::<Vec<_>>()
-            .prop_map(Value::List)
+            .prop_map(Value::list)
             .boxed(),
         Type::Object(fields) => {
             let fields = fields
                 .iter()
-                .map(|(name, ty)| (Just(name.clone()), values(ty, unknowns)));
+                .map(|(name, ty)| (Just(name.to_owned()), values(ty, unknowns)));
             fields.collect::<Vec<_>>().prop_map(Value::object).boxed()
         }
     };
@@ -72,7 +73,7 @@ proptest! {
 
     #[test]
     fn json_keeps_every_known_value((ty, value) in typed(false)) {
-        let text = json::encode(&value).unwrap().to_string();
+        let text = json::encode(&value).unwrap();
         prop_assert_eq!(json::decode(text.as_bytes(), &ty), Ok(value));
     }
 
@@ -89,7 +90,7 @@ proptest! {
 
     #[test]
     fn json_keeps_every_type(ty in types(true)) {
-        prop_assert_eq!(Type::from_json(&ty.to_json()), Some(ty));
+        prop_assert_eq!(Type::parse(ty.to_json().as_bytes()), Some(ty));
     }
 
     #[test]

@@ -111,6 +111,8 @@ func compute(r request, args object, text string) object {
 				rule["id"] = draw(rule["port"])[:4]
 			}
 		}
+	case "bare_drawn":
+		args["result"] = rand.Text()
 	case "bare_lease":
 		args["renewed"] = r.Expired
 		args["until"] = time.UnixMilli(r.UnixMs).Add(time.Hour).UTC().Format(time.RFC3339)

@@ -106,6 +106,7 @@ fn any_armored_file_of_text_opens_with_a_key_file_as_people_save_it(cli: &Cli) {
         ("path", "secrets/db.age".into(), "looks like a path"),
         ("empty", String::new(), "is an empty text"),
         ("other", OTHER.seal(b"text"), KEY.recipient),
+        ("large", KEY.seal(&vec![b'x'; 13 << 20]), "16 MiB"),
     ];
     workspace.config(&faults.each_ref().map(|(label, ..)| open(label)).concat());
     faults

@@ -9,7 +9,7 @@ use crate::support::{Cli, each_cli, repository, wat_guest};
 each_cli!(
     each_failure_at_plan_is_one_error_on_its_own_resource,
     other_resources_go_on_and_a_failed_one_stays_as_it_was,
-    the_person_who_installs_a_guest_sets_its_limits,
+    whoever_installs_a_guest_sets_its_limits_and_whoever_runs_it_can_raise_them,
     a_guests_text_is_escaped_and_its_output_is_only_in_the_debug_log,
     a_guest_sees_nothing_of_the_providers_environment,
 );
@@ -121,7 +121,7 @@ fn other_resources_go_on_and_a_failed_one_stays_as_it_was(cli: &Cli) {
     }
 }
 
-fn the_person_who_installs_a_guest_sets_its_limits(cli: &Cli) {
+fn whoever_installs_a_guest_sets_its_limits_and_whoever_runs_it_can_raise_them(cli: &Cli) {
     let plugins = tempfile::tempdir().unwrap();
     install(&["table"], plugins.path(), &[]).ok();
     let workspace = workspace_with(
@@ -132,11 +132,17 @@ fn the_person_who_installs_a_guest_sets_its_limits(cli: &Cli) {
     let run = workspace.try_plan(&[]).failed();
     run.assert_error(
         "table_grow.a",
-        &[
-            "which is 100000",
-            "whoever made this provider to raise its `table` limit",
-        ],
+        &["which is 100000", "TFWASM_LIMITS=table=N"],
     );
+
+    workspace.env("TFWASM_LIMITS", "table=many");
+    workspace
+        .try_plan(&[])
+        .failed()
+        .assert_error("", &["Invalid value for TFWASM_LIMITS"]);
+    workspace.env("TFWASM_LIMITS", "fuel=1, table=200_000");
+    workspace.try_plan(&[]).ok();
+    workspace.env("TFWASM_LIMITS", "");
 
     install(&["table"], plugins.path(), &["--limit", "table=200000"]).ok();
     workspace.init(&[plugins.path()]);
@@ -145,7 +151,10 @@ fn the_person_who_installs_a_guest_sets_its_limits(cli: &Cli) {
 
 fn a_50_mb_value_works_and_a_larger_one_is_refused(cli: &Cli) {
     let workspace = workspace(cli, r#"resource "model_blob" "a" { size = 70000000 }"#);
-    let refusal = ["the size of a value, which is 64 MiB", "its `value` limit"];
+    let refusal = [
+        "the size of a value, which is 64 MiB",
+        "TFWASM_LIMITS=value=N",
+    ];
     workspace
         .try_plan(&[])
         .failed()

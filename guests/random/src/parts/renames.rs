@@ -1,7 +1,7 @@
 //! The argument `renamed`. A rename hands the value of a key that leaves to a key that arrives. It
 //! never moves a key that stays, so an entry does nothing once it has been applied.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use tfwasm_sdk::{Diagnostic, Result};
 
@@ -46,9 +46,9 @@ pub fn apply<T>(
 pub fn follow<'a>(
     renamed: &'a Renamed,
     keys: &[String],
-    held: &BTreeSet<&str>,
+    held: &HashSet<&str>,
 ) -> Result<Renames<'a>> {
-    let keys = BTreeSet::from_iter(keys.iter().map(String::as_str));
+    let keys: HashSet<&str> = keys.iter().map(String::as_str).collect();
     let mut renames = Renames::default();
     for (old, new) in newest_names(renamed, |it| keys.contains(it) || held.contains(it))? {
         let arrives = keys.contains(new) && !held.contains(new);
@@ -66,29 +66,30 @@ pub fn follow<'a>(
     Ok(renames)
 }
 
-/// Follows each old key's chain to its end, or to the first name that `is_in_use`.
-fn newest_names(
-    renamed: &Renamed,
-    is_in_use: impl Fn(&str) -> bool,
-) -> Result<BTreeMap<&str, &str>> {
+/// Follows each old key's chain to its end, or to the first name that `is_in_use`. Names are hashed, since
+/// comparing two costs fuel for each byte of their common prefix.
+fn newest_names(renamed: &Renamed, is_in_use: impl Fn(&str) -> bool) -> Result<Vec<(&str, &str)>> {
     let entries = renamed.iter().flatten();
     let entries = entries.filter_map(|(old, new)| Some((old.as_str(), new.as_deref()?)));
-    let next = BTreeMap::from_iter(entries.filter(|(old, new)| old != new));
-    let mut newest = BTreeMap::new();
-    for (&first, &second) in &next {
-        let (mut chain, mut end) = (BTreeSet::from([first]), second);
-        // A chain that is already followed is not walked again.
-        while !is_in_use(end)
-            && let Some(&further) = newest.get(end).or(next.get(end))
-        {
-            if !chain.insert(end) {
-                return Err(cycle(&chain));
-            }
-            end = further;
+    let mut entries = Vec::from_iter(entries.filter(|(old, new)| old != new));
+    let index: HashMap<&str, usize> = entries.iter().map(|it| it.0).zip(0..).collect();
+    let follower = |(_, new): &(&str, &str)| index.get(new).copied().filter(|_| !is_in_use(new));
+    let mut next = Vec::from_iter(entries.iter().map(follower));
+    for first in 0..entries.len() {
+        let (mut chain, mut last) = (Vec::new(), first);
+        // Each link is taken, so none is walked twice.
+        while let Some(further) = next[last].take() {
+            chain.push(last);
+            last = further;
         }
-        newest.extend(chain.into_iter().map(|old| (old, end)));
+        if chain.contains(&last) {
+            return Err(cycle(&chain.iter().map(|at| entries[*at].0).collect()));
+        }
+        for at in chain {
+            entries[at].1 = entries[last].1;
+        }
     }
-    Ok(newest)
+    Ok(entries)
 }
 
 fn cycle(chain: &BTreeSet<&str>) -> Diagnostic {

@@ -26,6 +26,11 @@ impl Guest {
             let extras = Value::from(request.extras);
             context.expired = extras.get("expired") == Ok(true);
             context.settings = extras.field("settings").clone();
+            #[cfg(feature = "ambient")]
+            if let Ok(entropy) = extras.get::<String>("entropy") {
+                let byte = |at| u8::from_str_radix(entropy.get(at..at + 2)?, 16).ok();
+                crate::ambient::plant(std::array::from_fn(|n| byte(2 * n).unwrap_or(0)));
+            }
             let plan = Plan {
                 kind: kind(request.kind),
                 config: request.config.into(),

@@ -174,12 +174,11 @@ impl<T: Typed> Typed for BTreeMap<String, T> {
         let Value::Mapping(entries) = value.bare() else {
             return Err(value.bare().is_not("a map"));
         };
-        let mut map = Self::new();
-        for (key, item) in entries {
+        let entry = |(key, item): &(String, Value)| {
             let item = T::from_value(item).map_err(|error| error.within(key.as_str()))?;
-            map.insert(key.clone(), item);
-        }
-        Ok(map)
+            Ok((key.clone(), item))
+        };
+        entries.iter().map(entry).collect()
     }
 }
 

@@ -108,9 +108,9 @@ impl Call {
         let Some(value) = reply.value else {
             return Ok(ExitCode::FAILURE);
         };
-        let json = json::encode(&json::bare(&value)).ok();
+        let json = serde_json::to_string_pretty(&json::bare(&value)).ok();
         let json = json.context("the result holds an infinity, which JSON lacks")?;
-        output::print(escaped(&format!("{json:#}")))?;
+        output::print(escaped(&json))?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -8,6 +8,7 @@ use clap::{Args, ValueHint};
 use semver::Version;
 use tfwasm_package::{StandIn, site};
 use tfwasm_testkit::{Changes, Impact, Suite};
+use tfwasm_value::printable;
 
 use crate::guests::{Fallback, GrantOptions, GuestOptions, Source};
 use crate::{cases, output, releases};
@@ -23,7 +24,7 @@ pub struct Diff {
     #[command(flatten)]
     new: GuestOptions,
 
-    /// A file of cases, whose configurations are tried too; may be repeated [default: cases.hcl beside each guest]
+    /// A file of cases to play on both releases; may be repeated [default: cases.hcl beside each guest]
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     cases: Vec<PathBuf>,
 
@@ -31,7 +32,7 @@ pub struct Diff {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 
-    /// Random configurations for each type and function, from each schema
+    /// How hard to try: the random configurations for each type and function, and the time that it may take
     #[arg(long, value_name = "N", default_value_t = Suite::DEFAULT_RUNS)]
     runs: u32,
 
@@ -61,17 +62,25 @@ impl Diff {
             false => (self.old.clone(), None),
         };
         let old = releases::load_old(&path, &new, &self.limits)?;
-        let cases = cases::read(&self.cases, &[&Source::File(path), &source])?;
-        let suite = Suite::new(&old)
-            .seed(self.seed)
-            .runs(self.runs)
-            .filter(&self.filter);
+        let old_cases = cases::read(&self.cases, &[&Source::File(path.clone())])?;
+        let is_shared =
+            cases::paths(&self.cases, &[&Source::File(path), &source]).len() == old_cases.len();
+        let new_cases = if is_shared {
+            Vec::new()
+        } else {
+            cases::read(&self.cases, &[&source])?
+        };
         let changes = releases::compare(
-            &cases.into_iter().fold(suite, Suite::cases),
-            &Suite::new(&new),
+            &releases::old_suite(&old, old_cases, &source)
+                .seed(self.seed)
+                .runs(self.runs)
+                .filter(&self.filter),
+            &new_cases.into_iter().fold(Suite::new(&new), Suite::cases),
         );
         ensure!(
-            changes.compared + changes.untried.len() + changes.findings.len() > 0,
+            changes.compared + changes.findings.len() > 0
+                || self.filter.is_empty()
+                || changes.gaps.iter().any(|it| it.contains(&self.filter)),
             "nothing was compared: no name holds {:?}",
             self.filter
         );
@@ -80,10 +89,25 @@ impl Diff {
             let label = match finding.impact {
                 Impact::Breaks => "BREAKS",
                 Impact::Adds => "adds",
+                Impact::Accepted => "accepted",
                 _ => "rollback",
             };
             let gap = if finding.example.is_some() { "\n" } else { "" };
             output::print(format_args!("{label} {finding}{gap}"))?;
+        }
+        for gap in &changes.gaps {
+            output::print(printable(&format!("not compared: {gap}")))?;
+        }
+        let acceptable = changes
+            .with(Impact::Breaks)
+            .filter_map(|it| it.name.as_deref());
+        let names = Vec::from_iter(acceptable.map(|name| serde_json::json!(name).to_string()));
+        if !names.is_empty() {
+            output::hint(format_args!(
+                "if those changes are meant, add them to the end of tfwasm.toml, and build again:\n\n[accept]\n\"{}\" = [{}]\n",
+                old.schema().version,
+                names.join(", ")
+            ));
         }
         let version = published.map_or_else(|| old.schema().version.parse(), Ok)?;
         let worst = releases::worst(changes.findings.iter().map(|it| it.impact));
@@ -125,25 +149,15 @@ fn conclusion(changes: &Changes, old: &Version, worst: Option<Impact>) -> String
         0 => "A rollback kept every stored resource that was tried.",
         _ => "A rollback does not keep every stored resource.",
     };
-    let untried = match changes.untried.is_empty() {
-        true => String::new(),
-        false => format!(
-            " The old release accepted none for {}; give it cases.",
-            changes.untried.join(", ")
-        ),
-    };
-    let gap = if changes
-        .findings
-        .last()
-        .is_some_and(|it| it.example.is_none())
-    {
-        "\n"
-    } else {
-        ""
-    };
+    let is_close = !changes.gaps.is_empty()
+        || changes
+            .findings
+            .last()
+            .is_some_and(|it| it.example.is_none());
+    let gap = if is_close { "\n" } else { "" };
     format!(
         "{gap}Breaking changes: {breaks}. Additions: {adds}. {rollback}\n\
-         Both releases ran {} configurations, which is a sample and no proof.{untried}\n\
+         Both releases ran {} configurations, which is a sample and no proof.\n\
          After {old}, this calls for version {}.",
         changes.compared,
         releases::called_for(old, worst)

@@ -70,6 +70,10 @@ impl Publish {
             addresses: &identity.addresses,
             version: &identity.version,
             guests: &guests,
+            cases: &sources
+                .iter()
+                .map(cases::bytes)
+                .collect::<Result<Vec<_>>>()?,
             key: key.as_ref(),
             oci: self.oci.as_deref(),
         };
@@ -147,15 +151,15 @@ impl Publish {
             if std::fs::read(&old.path).is_ok_and(|wasm| wasm == new.wasm()) {
                 continue;
             }
+            let old_cases = cases::read(&[], &[&Source::File(old.path.clone())])?;
             let old = releases::load_old(&old.path, new, &self.provider.limits)?;
             // A stand-in's own number cannot say what changed.
             if self.provider.address.stand_in.is_some() && index == 0 {
                 versions = [old.schema().version.parse()?, new.schema().version.parse()?];
             }
-            let suite = cases::read(&[], &[&sources[index]])?
-                .into_iter()
-                .fold(Suite::new(&old), Suite::cases);
-            let changes = releases::compare(&suite, &Suite::new(new))
+            let new_cases = cases::read(&[], &[&sources[index]])?.into_iter();
+            let old = releases::old_suite(&old, old_cases, &sources[index]);
+            let changes = releases::compare(&old, &new_cases.fold(Suite::new(new), Suite::cases))
                 .findings
                 .into_iter();
             found.extend(changes.map(|it| (it.impact, format!("{}: {}", it.subject, it.summary))));

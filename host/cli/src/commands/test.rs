@@ -12,6 +12,7 @@ use clap::{Args, ValueHint};
 use indicatif::{ProgressBar, ProgressStyle};
 use tfwasm_package::files;
 use tfwasm_testkit::{Event, Report, Suite, capture_guest_output};
+use tfwasm_value::printable;
 
 use crate::guests::{Fallback, GrantOptions, GuestOptions};
 use crate::{cases, output};
@@ -126,7 +127,7 @@ fn new_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000
 }
 
-/// Prints each result as it comes. On a terminal, a spinner names the test under way.
+/// Prints each result as it comes. On a terminal, a spinner names the test under way, and elsewhere a long one says how far it is.
 fn play(suite: &Suite) -> Report {
     let style = ProgressStyle::with_template("{spinner} {wide_msg}");
     let spinner = ProgressBar::new_spinner()
@@ -134,6 +135,8 @@ fn play(suite: &Suite) -> Report {
     spinner.enable_steady_tick(Duration::from_millis(100));
     let report = suite.run_with(|event| match event {
         Event::Started(name) => spinner.set_message(name.to_owned()),
+        Event::Progress(text) if spinner.is_hidden() => output::note(text),
+        Event::Progress(text) => spinner.set_message(printable(text)),
         Event::Finished(test) => spinner.suspend(|| {
             let verdict = format!("{:7}", test.verdict());
             show(test.failure.is_none(), &verdict, &test.to_string());

@@ -97,7 +97,7 @@ pub fn constraint(ty: &Type) -> String {
             format!("tuple([{}])", items.join(", "))
         }
         Type::Object(fields) => {
-            let field = |(name, ty): (&String, _)| format!("{} = {}", key(name), constraint(ty));
+            let field = |(name, ty): (&str, _)| format!("{} = {}", key(name), constraint(ty));
             let fields: Vec<String> = fields.iter().map(field).collect();
             format!("object({{{}}})", fields.join(", "))
         }

@@ -1,7 +1,7 @@
 //! Puts a guest's text into Markdown so that it stays text.
 //!
 //! Renderers disagree on where inline code ends, in tables and links for example. So outside a
-//! fence, nothing that could begin a tag is written at all, not even between backticks.
+//! fence, nothing that could begin a tag, an image or a link that runs code is written at all, not even between backticks.
 
 use tfwasm_value::printable;
 
@@ -65,6 +65,10 @@ fn inline(paragraph: &str) -> String {
             ('\\', Some(b'\\' | b'`' | b'~')) => (2, rest[..2].to_owned()),
             ('`', _) => span(rest),
             ('<', _) if !is_autolink(rest) => (1, "&lt;".to_owned()),
+            ('!', Some(b'[')) => (1, "&#33;".to_owned()),
+            (']', Some(mark @ (b'(' | b':'))) if !is_harmless_link(&rest[2..]) => {
+                (2, format!("]&#{mark};"))
+            }
             ('~', _) if rest.starts_with("~~~") => (1, "\\~".to_owned()),
             _ => (first.len_utf8(), first.to_string()),
         };
@@ -97,11 +101,23 @@ fn is_autolink(text: &str) -> bool {
     (address.into_iter().flatten()).any(|rest| rest.trim_start_matches(is_plain).starts_with('>'))
 }
 
+/// Whether the address that begins `text` is on the web, or has no scheme in any spelling.
+fn is_harmless_link(text: &str) -> bool {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-._~/#".contains(c);
+    let text = text.trim_start();
+    let rest = text.trim_start_matches(is_plain);
+    text.starts_with("https://")
+        || text.starts_with("http://")
+        || rest.is_empty()
+        || rest.starts_with([')', ' ', '\n'])
+}
+
 /// Any text but the empty one, as inline code.
 pub fn code(text: &str) -> String {
     let text = printable(text).replace('\n', " ");
     let begins_tag = |c: char| c.is_ascii_alphabetic() || "/!?".contains(c);
-    if text.split('<').skip(1).any(|t| t.starts_with(begins_tag)) {
+    let may_link = ["![", "](", "]:"].iter().any(|it| text.contains(it));
+    if may_link || text.split('<').skip(1).any(|t| t.starts_with(begins_tag)) {
         let entities = text.chars().map(|c| match c {
             '<' => "&lt;".to_owned(),
             '>' => "&gt;".to_owned(),
@@ -165,6 +181,7 @@ mod tests {
             "One *two* **three** ~~four~~ `a <> b` and [a link](https://example.com).",
             "- a\n  - b\n\n| a | b |\n|---|---|\n| 1 | 2 |",
             "See <https://example.com/a?b=c>, \\`this\\` and `` a`b ``.",
+            "[a](../b.md#c), [d][e]\n\n[e]: https://example.com",
             "Before.\n\n```html\n<b>\n\n</b>\n```\n\nAfter.",
         ] {
             assert_eq!(prose(text), text);
@@ -185,6 +202,15 @@ mod tests {
             ("~~~ \"><b>\n```\n~~~\n<b>", "````\n```\n````\n\n&lt;b>"),
             ("- a\n  ```\n<b>\n  ```", "- a\n\n```\n<b>\n```"),
             ("> ~~~\n> ```", "> \\~~~\n> \\`\\`\\`"),
+            ("[a](javascript:b)", "[a]&#40;javascript:b)"),
+            ("[a]( JavaScript&#58;b)", "[a]&#40; JavaScript&#58;b)"),
+            ("[a](<data:b>)", "[a]&#40;&lt;data:b>)"),
+            ("[a]:\n javascript:b", "[a]&#58;\n javascript:b"),
+            (
+                "![a](https://example.com/b.png)",
+                "&#33;[a](https://example.com/b.png)",
+            ),
+            ("| `a|![b](c)` |", "| <code>a&#124;!&#91;b&#93;(c)</code> |"),
             ("a\r<b>\u{1b}", "a\\u{d}&lt;b>\\u{1b}"),
         ] {
             assert_eq!(prose(text), written, "{text:?}");

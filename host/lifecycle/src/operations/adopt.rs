@@ -113,7 +113,12 @@ fn restate(schema: &Resource, mut prior: Value, restated: Value) -> Result<Value
         return Ok(prior);
     }
     for (name, value) in mapping(restated)? {
-        let value = match schema.block.attributes.get(&name).filter(|a| a.is_result()) {
+        let value = match schema
+            .block
+            .attributes
+            .get(name.as_str())
+            .filter(|a| a.is_result())
+        {
             Some(attribute) if value.is_known() => conform(value, &attribute.ty),
             _ => Err(ValueError::new(
                 "cannot be restated: only results can, with known values",

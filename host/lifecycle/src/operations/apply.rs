@@ -63,7 +63,8 @@ fn apply(op: &mut Operation<'_>, request: ApplyRequest<'_>) -> Outcome<Object> {
         },
         old.seed,
     );
-    let mut state = compute(op, inner, &pending, stored.expired_ms, &mut seed)?;
+    let mut state = compute(op, inner, &pending, &stored, &mut seed)?;
+    let updates = stored.updates;
     let mut stored = Stored::holding(match is_sealed {
         true if opens => {
             let secrets = Secrets::of(op.schema, &state);
@@ -80,7 +81,7 @@ fn apply(op: &mut Operation<'_>, request: ApplyRequest<'_>) -> Outcome<Object> {
     if is_sealed {
         state = envelope.around(op.outer, &state);
     }
-    stored.inventory = Some(Inventory::of(op.outer, &state));
+    (stored.inventory, stored.updates) = (Some(Inventory::of(op.outer, &state)), updates);
     Ok(Object {
         state,
         private: Private::from(stored).encode(),
@@ -92,7 +93,7 @@ fn compute(
     op: &mut Operation<'_>,
     request: ApplyRequest<'_>,
     pending: &Pending,
-    expired_ms: Option<u64>,
+    stored: &Stored,
     seed: &mut Option<ObjectSeed>,
 ) -> Outcome<Value> {
     let ApplyRequest {
@@ -101,7 +102,9 @@ fn compute(
         config,
         ..
     } = request;
-    let expired_ms = expired_ms.or(pending.renews.then(|| op.unix_ms()).transpose()?);
+    let expired_ms = stored
+        .expired_ms
+        .or(pending.renews.then(|| op.unix_ms()).transpose()?);
     let state = match pending.action {
         Action::Create => {
             validate::finish(op, config)?;
@@ -111,7 +114,7 @@ fn compute(
             op.create(config, *seed, true)?
         }
         Action::Update if planned.is_known() => planned.clone(),
-        Action::Update => finish_update(op, request, seed, expired_ms)?,
+        Action::Update => finish_update(op, request, seed, stored.updates, expired_ms)?,
         _ => prior.clone(),
     };
     op.enforce(
@@ -162,6 +165,7 @@ fn finish_update(
     op: &mut Operation<'_>,
     request: ApplyRequest<'_>,
     seed: &mut Option<ObjectSeed>,
+    number: Option<u64>,
     expired_ms: Option<u64>,
 ) -> Outcome<Value> {
     let draft = &Draft::of_plan(&op.schema.block, request.planned, request.config);
@@ -169,12 +173,20 @@ fn finish_update(
     if seed.is_none() && draft.needs_seed() {
         *seed = op.late_seed(config)?;
     }
+    let entropy = match op.outer.is_sealed() {
+        // Its plan has computed nothing, and whoever could once open the seed must not foresee this.
+        true => Some(op.nonce()?),
+        false => seed
+            .zip(number)
+            .map(|(seed, number)| seed.of_update(number)),
+    };
     let (state, _) = op.compute(&Computation {
         config,
         prior: request.prior,
         draft,
         equality: &SemanticEquality::default(),
         seed: *seed,
+        entropy,
         applying: true,
         compute: true,
         replace: &[],

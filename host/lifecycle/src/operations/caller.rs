@@ -49,8 +49,8 @@ impl Caller<'_> {
         let guest = &self.guest.schema().name;
         let way_out = match fault {
             Fault::Limit { setting, .. } if self.guest.is_packaged() => format!(
-                "Give it less to do at once, or ask whoever made this provider to raise its \
-                 `{setting}` limit. No argument of the provider block changes that."
+                "Give it less to do at once. If that much is expected, run Terraform with \
+                 TFWASM_LIMITS={setting}=N in the environment, where N is a higher limit."
             ),
             Fault::Limit { setting, .. } => format!(
                 "If that much is expected, add `--limit {setting}=N` to the tfwasm command. A guest \

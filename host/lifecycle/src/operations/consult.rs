@@ -141,6 +141,9 @@ impl<'a> Consultation<'a> {
             equality: &change.equality,
             // A seed comes with a time.
             seed: self.seed.filter(|_| !is_asked),
+            entropy: self
+                .seed
+                .map(|it| it.of_update(change.old.stored.next_update())),
             applying: false,
             compute,
             replace: self.opinion.remaining(self.paths),

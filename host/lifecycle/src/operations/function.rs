@@ -1,7 +1,7 @@
 //! Provider functions: the guest's own, and views of its data sources.
 
 use tfwasm_value::schema::{DataSourceView, Function, Kind, Resource};
-use tfwasm_value::{Path, Step, Value, ValueError, conform, convert, quoted};
+use tfwasm_value::{Path, Step, Value, ValueError, check_carried, conform, convert, quoted};
 
 use super::caller::Caller;
 use super::evaluate::evaluate;
@@ -119,11 +119,13 @@ fn call_guest(
     };
     let request = Request::Call {
         name: &function.name,
-        arguments: &Value::List(arguments),
+        arguments: &Value::list(arguments),
         seed: seed.as_ref(),
     };
     let result = match caller.ask(&request, report)?.value {
-        known if known.is_known() => conform(known, &function.returns),
+        known if known.is_known() => {
+            conform(known, &function.returns).and_then(|it| check_carried(&it).map(|()| it))
+        }
         _ => Err(ValueError::new("must be known, since every argument is")),
     };
     result.map_err(|error| report.fail(caller.violation(&error)))
@@ -159,7 +161,7 @@ fn view_config(
         .filter(is_option)
         .map(String::as_str)
         .collect();
-    if let Some(key) = options.keys().find(|key| !allowed.contains(&key.as_str())) {
+    if let Some(key) = options.keys().find(|key| !allowed.contains(key)) {
         let detail = format!(
             "There is no option {}. The options are: {}.",
             quoted(key),
@@ -175,7 +177,11 @@ fn view_config(
         .zip(arguments)
         .enumerate();
     let mut config = source.block.empty();
-    for (position, (name, value)) in named.chain(options.into_iter().map(|option| (last, option))) {
+    for (position, (name, value)) in named.chain(
+        options
+            .into_iter()
+            .map(|(name, it)| (last, (name.into(), it))),
+    ) {
         let value = convert(value, &attributes[&name].ty);
         let value =
             value.map_err(|error| invalid(position, format!("{}.", error.in_attribute(&name))))?;

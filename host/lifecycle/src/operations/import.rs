@@ -2,7 +2,7 @@
 
 use std::env::VarError;
 
-use tfwasm_sealing::{Envelope, Secrets};
+use tfwasm_sealing::{Envelope, Recipients, Secrets};
 use tfwasm_value::{Value, conform, nfc, quoted};
 
 use super::sealing::Opened;
@@ -33,9 +33,11 @@ fn import(op: &mut Operation<'_>, id: &str) -> Outcome<Object> {
         )));
     }
     let to = &op.phase.settings.seal_to;
-    if op.outer.is_sealed() && (to.is_null() || !to.is_known()) {
+    let are_strangers = op.phase.identities.are_strangers_to(&Recipients::names(to));
+    if op.outer.is_sealed() && (to.is_null() || !to.is_known() || are_strangers) {
         let detail = "An import is sealed at once, and Terraform does not show it the resource block. \
-                      Set `seal_to` in the provider block, to a value that is known in the plan.";
+                      Set `seal_to` in the provider block, to a value that is known in the plan. If the provider has \
+                      an `age_identity`, its public key must be among them.";
         let summary = format!("Importing a {} needs the provider's `seal_to`", schema.name);
         return Err(op.fail(Diagnostic::error(summary, detail)));
     }
@@ -85,7 +87,7 @@ fn resolve(id: &str, environment: &dyn Environment) -> Result<String, String> {
         })?,
         _ => id.to_owned(),
     };
-    if nfc(id.clone()) != id {
+    if nfc(&id) != id {
         return Err(
             "It is not in Unicode normal form C. Terraform would store other bytes than \
                     these, which would change the value."

@@ -168,7 +168,8 @@ pub(super) fn needs_block(schema: &Resource) -> Diagnostic {
         format!(
             "A sealed value has a type of its own. Nothing was changed. Rename the type to {sealed} in the \
              resource block and its references, and add this, with the resource's name for NAME:\n\n  \
-             moved {{\n    from = {clear}.NAME\n    to   = {sealed}.NAME\n  }}"
+             moved {{\n    from = {clear}.NAME\n    to   = {sealed}.NAME\n  }}\n\n\
+             If an apply with -target has already made that {sealed}, first remove the new one from the state."
         ),
     )
 }

@@ -12,7 +12,7 @@ use super::{dry_run, moved};
 use crate::diagnostic::{Failed, Outcome, Report};
 use crate::expiry::{born_expired, expires_at, seed_at};
 use crate::guest::{Answer, Plan, Request};
-use crate::private::{Custody, FirstPlan};
+use crate::private::{Custody, FirstPlan, Stored};
 use crate::provider::Phase;
 use crate::second_plan::changed_settings;
 use crate::seed::{Derivation, ObjectSeed, missing_secret};
@@ -20,7 +20,7 @@ use crate::state::{
     Draft, Follows, Knowledge, SemanticEquality, as_stored, mapping, with_defaults,
     without_sensitive,
 };
-use crate::{Diagnostic, Guest, Private, Provider, Reply, arguments};
+use crate::{Command, Diagnostic, Guest, Private, Provider, Reply, arguments};
 
 /// The operations on one type. Values that go in must conform to [`Handle::schema`].
 #[derive(Clone, Copy)]
@@ -90,6 +90,7 @@ pub(super) struct Computation<'a> {
     pub draft: &'a Draft<'a>,
     pub equality: &'a SemanticEquality<'a>,
     pub seed: Option<ObjectSeed>,
+    pub entropy: Option<[u8; 32]>,
     pub applying: bool,
     /// False to leave open results alone.
     pub compute: bool,
@@ -154,6 +155,19 @@ impl Operation<'_> {
             return Err(self.fail(moved::needs_refresh(self.schema)));
         }
         Private::decode(bytes).map_err(|error| self.fail(error.diagnostic(&self.schema.name)))
+    }
+
+    /// Refuses to lose a stored result, unless the command is one that `spares` it for a later call or a destroy.
+    pub fn keep_results(
+        &mut self,
+        stored: &mut Stored,
+        spares: fn(Command) -> bool,
+    ) -> Outcome<()> {
+        let environment = &*self.provider.environment;
+        let mut found = (stored.inventory.as_mut())
+            .map_or(Vec::new(), |it| it.review(self.schema, environment));
+        found.retain(|it| !it.is_error() || !environment.command().is_some_and(spares));
+        self.heed(found)
     }
 
     pub fn fresh_seed(&mut self) -> Outcome<ObjectSeed> {
@@ -228,6 +242,7 @@ impl Operation<'_> {
             draft,
             equality,
             seed,
+            entropy: None,
             applying,
             compute: true,
             replace: &[],
@@ -245,6 +260,7 @@ impl Operation<'_> {
             draft,
             equality,
             seed,
+            entropy,
             applying,
             compute,
             replace,
@@ -266,6 +282,7 @@ impl Operation<'_> {
                 kind: self.schema.kind,
                 type_name: &self.schema.declared_as,
                 seed: seed.as_ref(),
+                entropy,
                 expired,
                 settings: self.settings,
                 proposed: &draft.proposed(),

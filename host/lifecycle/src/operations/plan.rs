@@ -183,8 +183,9 @@ fn read<'p: 'a, 'a>(
             prior,
         )
     };
-    // Only if no refresh has said it.
-    op.report.extend(change.old.stored.take_lost(schema));
+    if !change.creates() {
+        op.keep_results(&mut change.old.stored, |command| command.destroys)?;
+    }
     if change.proposed != change.prior && schema.block.any(&Attribute::normalizes) {
         let equality = semantic_equality(op, &change)?;
         change = change.with_equality(equality);
@@ -237,6 +238,11 @@ fn private_for(change: &Change<'_>, action: &Action, seed: Option<ObjectSeed>) -
         _ if change.sealed.is_some() && !change.creates() => Stored::holding(old.custody.clone()),
         _ => Stored::holding(Custody::Clear(seed)),
     });
+    private.stored.updates = match action {
+        Action::Create => None,
+        Action::Update => Some(old.next_update()),
+        _ => old.updates,
+    };
     private.stored.expired_ms = change.due.and_then(Due::renews_at);
     private.pending.renews = matches!(change.due, Some(Due::Asked));
     if action.applies() {
@@ -260,11 +266,11 @@ fn semantic_equality<'a>(
         let answer = op.ask(&Request::Normalize {
             type_name: &schema.declared_as,
             attribute,
-            values: &Value::List(values),
+            values: &Value::list(values),
         })?;
         let is_form = |form: &Value| form.is_known() && !form.is_null();
         op.enforce(match answer.value {
-            Value::List(forms) if forms.len() == count && forms.iter().all(is_form) => Ok(forms),
+            Value::List(forms) if forms.len() == count && forms.iter().all(is_form) => Ok(forms.to_vec()),
             _ => Err(ValueError::new(format!(
                 "must be a sequence with a canonical form for each of {count} spellings of `{attribute}`"
             ))),

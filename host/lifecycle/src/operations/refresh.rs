@@ -29,7 +29,8 @@ fn refresh(op: &mut Operation<'_>, object: Object) -> Outcome<Object> {
             .unrecorded
             .extend(adoption::unrecorded(schema, &object.state));
     }
-    op.report.extend(stored.take_lost(op.schema));
+    // An object that is only refreshed, and then has no plan, is on its way out.
+    op.keep_results(&mut stored, |command| !command.only_refreshes)?;
     let now = op.unix_ms()?;
     adoption::count_refresh(&mut stored, now);
     stored.expired_ms = expiry::note(schema, &state, now).map_err(|error| op.fail(error))?;

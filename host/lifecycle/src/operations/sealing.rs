@@ -66,8 +66,12 @@ impl Operation<'_> {
     fn locked(&mut self, locked: Locked) -> Failed {
         let way_out = match (locked, &self.schema.keepers) {
             (Locked::NoIdentity | Locked::UnknownIdentity, _) => "",
-            (_, Some(_)) => " To give up the value and get a new one, change a keeper.",
-            (_, None) => " To give up the value and get a new one, remove it from the state.",
+            (_, Some(_)) => {
+                " If that key is lost, restore an earlier state, or change a keeper to get a new value."
+            }
+            (_, None) => {
+                " If that key is lost, restore an earlier state, or remove this from the state to get a new value."
+            }
         };
         let cause = self.phase.identities.explain(locked);
         let summary = format!("Cannot open this {}", self.schema.name);
@@ -84,10 +88,7 @@ impl Operation<'_> {
             for name in self.schema.sealed_results() {
                 if files.get(name).is_unknown() {
                     let file = opened.secrets.0.get(name).map(|text| to.seal(text));
-                    files.put(
-                        name,
-                        file.transpose()?.map(Value::String).unwrap_or_default(),
-                    );
+                    files.put(name, file.transpose()?.map(Value::from).unwrap_or_default());
                 }
             }
             let seed = opened.seed.map(|seed| {
@@ -135,7 +136,8 @@ pub(super) fn plan(
     let are_strangers = to.is_known() && op.phase.identities.are_strangers_to(&has);
     if is_new || change.reseals() {
         (new.to, new.files) = (to.clone(), op.unknown_files());
-        let found = match is_new {
+        // A rotation may go to keys that are kept elsewhere, unless it takes the secret away from this one.
+        let found = match is_new && (change.creates() || op.phase.identities.are_strangers_to(&had) || !are_strangers) {
             true => are_strangers.then(|| Diagnostic::warning(
                 format!("The provider's `age_identity` cannot open the new {name}"),
                 "None of its keys is among the recipients in `seal_to`. Add its public key there, unless others are to open it.",
@@ -143,8 +145,9 @@ pub(super) fn plan(
             // The second plan finds this too, so an apply that has a key never gets further.
             false if are_strangers => Some(Diagnostic::error(
                 format!("The provider's `age_identity` could not open this {name}"),
-                "None of its keys is among the new recipients, so a mistake in `seal_to` would lose the value. Nothing \
-                 was changed. Keep its public key in `seal_to`, or add a new recipient's key to `age_identity` for this apply.",
+                "None of its keys is among the new recipients, so a mistake in `seal_to` would lose the value. The value \
+                 is as it was. Put its public key in `seal_to`, or add a new recipient's key to `age_identity` for this apply. \
+                 Keep any `moved` block, since an apply stores a move at once.",
             )),
             false if old.version.is_null() => Some(Diagnostic::warning(
                 format!("Old states hold this {name} in the clear"),

@@ -16,16 +16,18 @@ pub(super) fn unseal(op: &mut Operation<'_>, config: &Value) -> Outcome<Value> {
     let (identities, name, file) = (&op.phase.identities, &op.schema.name, config.get(SEALED));
     // At apply, Terraform would hand an unknown to providers and provisioners as no value at all, and before
     // 1.15 it would drop a consumer from the state. So it takes proof that this is a plan.
+    let command = || op.provider.environment.command();
     let is_plan = || {
-        op.phase.refreshed.lock().contains(&digest(file)) || op.provider.environment.only_plans()
+        op.phase.refreshed.lock().contains(&digest(file))
+            || command().is_some_and(|it| it.only_plans || it.only_refreshes)
     };
     let refuse = |detail: String| Diagnostic::error(format!("Cannot open this {name}"), detail);
     let mut object = config.clone();
     object.put(UNSEALED, Value::Unknown);
     let found = match file.as_str().map(|file| identities.open(file)) {
         None => return Ok(object),
-        Some(Ok(text)) if nfc(text.clone()) == text => {
-            object.put(UNSEALED, Value::String(text));
+        Some(Ok(text)) if nfc(&text) == text => {
+            object.put(UNSEALED, text.into());
             return Ok(object);
         }
         Some(Ok(_)) => refuse(
@@ -34,8 +36,9 @@ pub(super) fn unseal(op: &mut Operation<'_>, config: &Value) -> Outcome<Value> {
                 .to_owned(),
         ),
         Some(Err(Locked::NoIdentity)) if !is_plan() => refuse(format!(
-            "{} The next apply with that key finishes this one.\n\nIf this run is only a plan, {AT_APPLY}",
-            identities.explain(Locked::NoIdentity)
+            "{} The next apply with that key finishes this one.{}",
+            identities.explain(Locked::NoIdentity),
+            command().map_or(format!("\n\nIf this run is only a plan, {AT_APPLY}"), |_| String::new())
         )),
         Some(Err(Locked::NoIdentity | Locked::UnknownIdentity)) => Diagnostic::warning(
             format!("This {name} has no value until apply"),

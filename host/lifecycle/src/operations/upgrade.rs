@@ -99,7 +99,7 @@ impl<'a> Source<'a> {
         if let Value::Map(fields) = &mut state
             && op.outer.sealing.is_some()
         {
-            fields.retain(|name, _| ![SEAL_TO, SEALED, SEALED_VERSION].contains(&name.as_str()));
+            fields.retain(|name, _| ![SEAL_TO, SEALED, SEALED_VERSION].contains(&name));
         }
         let seed = &op.fresh_seed()?.into();
         let request = Request::Upgrade {
@@ -175,7 +175,7 @@ impl<'a> Source<'a> {
         if !envelope.files.is_known() {
             // No configuration is at hand. Whoever opened the old text holds the new, and the plan reseals it.
             let to = opener.map_or(op.phase.settings.seal_to.clone(), |it| {
-                Value::List(vec![Value::String(it)])
+                Value::list([it.into()])
             });
             let to = op.seal_to(&Value::object([(SEAL_TO, to)]))?;
             op.seal(
@@ -206,7 +206,7 @@ impl<'a> Source<'a> {
         for (name, file) in state.get(SEALED).as_map().into_iter().flatten() {
             if let Some(file) = file.as_str().filter(|_| may_be_sealed(name)) {
                 let (recipient, text) = op.open_file(file)?;
-                old.0.insert(name.clone(), text);
+                old.0.insert(name.to_owned(), text);
                 opener = Some(recipient);
             }
         }
@@ -217,7 +217,7 @@ impl<'a> Source<'a> {
             let text = serde_json::json!(text).to_string();
             op.outer.is_sealed()
                 && declared(name).is_none()
-                && public.to_string().contains(&text[1..text.len() - 1])
+                && public.contains(&text[1..text.len() - 1])
         };
         if old.0.iter().any(|it| is_exposed(&it)) {
             return op.enforce(Err(ValueError::new(

@@ -39,7 +39,7 @@ impl Derivation {
             None => &Value::Null,
         };
         let (key, arguments) = match (schema.secret, secret) {
-            (false, _) => ("", Attributes::new()),
+            (false, _) => ("", Attributes::default()),
             (true, Value::String(secret)) => {
                 let filled = with_defaults(&schema.block, config);
                 let mut arguments = chosen_arguments(&schema.block, &filled);
@@ -60,7 +60,13 @@ impl Derivation {
 
 /// The seed of a type that is not secret, with no keepers.
 pub(crate) fn derive_public(type_name: &str, label: &str) -> ObjectSeed {
-    derive("", type_name, label, Attributes::new(), Attributes::new())
+    derive(
+        "",
+        type_name,
+        label,
+        Attributes::default(),
+        Attributes::default(),
+    )
 }
 
 /// Leaves out what is at its default, so that a later optional argument changes no result.

@@ -12,7 +12,7 @@ pub(crate) use derive::{Derivation, derive_public};
 pub(crate) use origin::{SeedOrigin, cannot_show, is_late, late_refusal, missing_secret};
 
 /// A seed as the contract has it, which is also its form in private state.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Seed {
     #[serde(with = "hex::serde")]
@@ -40,6 +40,12 @@ impl ObjectSeed {
     /// Tells one seed from another, and says nothing of its results.
     pub fn id(self) -> String {
         hex::encode(&Sha256::digest(Seed::from(self).bytes)[..16])
+    }
+
+    /// The entropy of the update with that number. `docs/architecture.md` specifies it.
+    pub fn of_update(self, number: u64) -> [u8; 32] {
+        let hash = Sha256::new_with_prefix("tfwasm update v1").chain_update(Seed::from(self).bytes);
+        hash.chain_update(number.to_be_bytes()).finalize().into()
     }
 
     pub fn unix_ms(self) -> Option<u64> {

@@ -38,27 +38,24 @@ impl Draft<'_> {
         equality: &SemanticEquality<'_>,
     ) -> Result<Value, ValueError> {
         let mut fields = match answer {
-            Value::Null => Attributes::new(),
+            Value::Null => Attributes::default(),
             other => mapping(other)?,
         };
         let checker = Checker {
             knowledge,
             equality,
         };
-        let mut state = BTreeMap::new();
+        let mut state = Vec::new();
         for (name, attribute, slot) in &self.slots {
             let value = fields
-                .remove(*name)
+                .remove(name)
                 .map_or_else(|| Ok(slot.proposed()), |v| conform(v, &attribute.ty));
             let value = value.and_then(|value| checker.slot(attribute, slot, &value));
-            state.insert(
-                (*name).to_owned(),
-                value.map_err(|error| error.in_attribute(name))?,
-            );
+            state.push((*name, value.map_err(|error| error.in_attribute(name))?));
         }
         match fields.keys().next() {
             Some(name) => Err(ValueError::new("is not in the schema").in_attribute(name)),
-            None => Ok(Value::Map(state)),
+            None => Ok(Value::object(state)),
         }
     }
 }
@@ -196,7 +193,8 @@ impl Checker<'_> {
                         value.map_err(|error| error.in_attribute(name))?,
                     ))
                 });
-                fields.collect::<Result<_, _>>().map(Value::Map)
+                let fields = fields.collect::<Result<_, _>>();
+                fields.map(|fields| answer.or_changed(Value::Map(fields)))
             }
             (Item::Other(written), _) if *written == answer => Ok(answer.clone()),
             _ => Err(ValueError::new(

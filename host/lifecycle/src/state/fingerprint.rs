@@ -46,7 +46,7 @@ impl Fingerprint {
             Value::Map(fields) => Self::Map(
                 fields
                     .iter()
-                    .map(|(key, item)| (key.clone(), inner(item)))
+                    .map(|(key, item)| (key.to_owned(), inner(item)))
                     .collect(),
             ),
             _ => Self::Open,
@@ -71,7 +71,7 @@ impl Fingerprint {
             (Self::Map(before), Value::Map(fields)) if before.keys().eq(fields.keys()) => {
                 let mut pairs = before.values().zip(fields);
                 pairs.find_map(|(before, (key, item))| {
-                    Some(under(Step::Key(key.clone()), before.change_in(item)?))
+                    Some(under(Step::Key(key.to_owned()), before.change_in(item)?))
                 })
             }
             (Self::Set(before), Value::Set(items)) => {

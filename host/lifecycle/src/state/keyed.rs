@@ -20,14 +20,12 @@ pub(super) fn keyed(
             let [old, new] = [old, new].map(|inputs| by_key(inputs).unwrap_or_default());
             kept.retain(|key, _| old.get(key) == new.get(key));
         } else if others.has(name) {
-            kept.clear();
+            kept = Attributes::default();
         }
     }
-    let keys = by_key(config.get(argument))?.into_keys();
-    Some(Value::object(keys.map(|key| {
-        let element = kept.remove(&key).unwrap_or(Value::Unknown);
-        (key, element)
-    })))
+    let inputs = by_key(config.get(argument))?;
+    let element = |key| (key, kept.get(key).cloned().unwrap_or(Value::Unknown));
+    Some(Value::object(inputs.keys().map(element)))
 }
 
 fn by_key(argument: &Value) -> Option<Attributes> {
@@ -35,7 +33,7 @@ fn by_key(argument: &Value) -> Option<Attributes> {
         Value::Map(inputs) => Some(inputs.clone()),
         Value::Set(keys) => keys
             .iter()
-            .map(|key| Some((key.as_str()?.to_owned(), Value::Null)))
+            .map(|key| Some((key.as_str()?, Value::Null)))
             .collect(),
         _ => None,
     }

@@ -115,7 +115,7 @@ impl<'a> SemanticEquality<'a> {
             }
             // Wrapped, so that a form cannot be taken for a null or for a plain value.
             self.lookup(attribute, value)
-                .map(|(_, form)| Value::List(vec![form.clone()]))
+                .map(|(_, form)| Value::list([form.clone()]))
         })
     }
 }

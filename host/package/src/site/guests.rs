@@ -1,12 +1,11 @@
-//! The `.wasm` files that a site keeps beside each version's zips, for comparing and verifying.
+//! The `.wasm` files and cases that a site keeps beside each version's zips, for comparing and verifying.
 
 use std::path::{Path, PathBuf};
 
 use semver::Version;
-use tfwasm_sandbox::Compiled;
 use walkdir::WalkDir;
 
-use super::Writes;
+use super::{Publication, Writes};
 use crate::Address;
 use crate::archive::prefix;
 
@@ -17,20 +16,20 @@ pub struct Kept {
     pub path: PathBuf,
 }
 
-pub(super) fn writes(
-    site: &Path,
-    address: &Address,
-    version: &Version,
-    guests: &[Compiled],
-) -> Writes {
-    let (folder, prefix) = (site.join(address.folder()), prefix(&address.name, version));
-    let write = |guest: &Compiled| {
-        (
-            folder.join(format!("{prefix}{}.wasm", guest.schema().name)),
-            guest.wasm().to_vec(),
-        )
-    };
-    guests.iter().map(write).collect()
+pub(super) fn writes(publication: &Publication<'_>, address: &Address) -> Writes {
+    let (folder, prefix) = (
+        publication.site.join(address.folder()),
+        prefix(&address.name, publication.version),
+    );
+    let mut writes = Writes::new();
+    for (guest, cases) in publication.guests.iter().zip(publication.cases) {
+        let path = folder.join(format!("{prefix}{}.wasm", guest.schema().name));
+        // A published version never changes.
+        let cases = cases.clone().filter(|_| !path.exists());
+        writes.extend(cases.map(|cases| (path.with_extension("cases.hcl"), cases)));
+        writes.push((path, guest.wasm().to_vec()));
+    }
+    writes
 }
 
 /// Those of a site, or of one provider's folder in it, the oldest first.

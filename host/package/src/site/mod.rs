@@ -31,6 +31,8 @@ pub struct Publication<'a> {
     pub addresses: &'a [Address],
     pub version: &'a Version,
     pub guests: &'a [Compiled],
+    /// The cases file of each guest, for a later comparison.
+    pub cases: &'a [Option<Vec<u8>>],
     pub key: Option<&'a Key>,
     /// The folder for an OCI image layout.
     pub oci: Option<&'a Path>,
@@ -53,12 +55,7 @@ impl Publication<'_> {
         let archives = self.with_published(new)?;
         let mut writes = Writes::new();
         for address in self.addresses {
-            writes.extend(guests::writes(
-                self.site,
-                address,
-                self.version,
-                self.guests,
-            ));
+            writes.extend(guests::writes(self, address));
             writes.extend(mirror::writes(self.site, address, self.version, &archives)?);
         }
         if let Some(key) = self.key {

@@ -1,10 +1,8 @@
 //! Reads what a plain guest wrote on stdout. Nothing about it is trusted.
 
-use serde::Deserialize;
-use serde_json::{Map, Value as Json};
 use tfwasm_lifecycle::{Cause, Diagnostic, Severity};
 use tfwasm_value::flat::{Budget, FlatError, NODE_SIZE};
-use tfwasm_value::{Path, Step, Value, json, quoted};
+use tfwasm_value::{Attributes, Path, Step, Value, json, quoted};
 
 /// The answer itself, a list of warnings, one of them, and its path.
 const ENVELOPE: u64 = 4;
@@ -27,22 +25,19 @@ pub(crate) enum Flaw {
     Excess(#[from] FlatError),
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Message {
-    summary: String,
-    detail: Option<String>,
-    path: Option<Vec<Json>>,
-}
-
-pub(crate) fn object(stdout: &[u8]) -> Result<Map<String, Json>, Flaw> {
-    if stdout.trim_ascii().is_empty() {
-        return Err(Flaw::NotJson("it is empty".to_owned()));
-    }
-    match serde_json::from_slice(stdout) {
-        Ok(Json::Object(fields)) => Ok(fields),
-        Ok(_) => Err(Flaw::NotJson("it is JSON, but no object".to_owned())),
-        Err(error) => Err(Flaw::NotJson(error.to_string())),
+pub(crate) fn object(stdout: &[u8]) -> Result<Attributes, Flaw> {
+    let not_json = |why: &str| Err(Flaw::NotJson(why.to_owned()));
+    match stdout {
+        [0xef, 0xbb, 0xbf, ..] => not_json("it starts with a byte order mark"),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
+            not_json("it starts with a byte order mark, and is UTF-16")
+        }
+        _ if stdout.trim_ascii().is_empty() => not_json("it is empty"),
+        _ => match json::decode_untyped(stdout) {
+            Ok(Value::Map(fields)) => Ok(fields),
+            Ok(_) => not_json("it is JSON, but no object"),
+            Err(error) => not_json(&format!("it {}", error.problem)),
+        },
     }
 }
 
@@ -57,37 +52,42 @@ pub(crate) fn read(stdout: &[u8], budget: Budget) -> Result<Written, Flaw> {
         )));
     }
     let warnings = match warnings.unwrap_or_default() {
-        Json::Null => Vec::new(),
-        Json::Array(warnings) => warnings,
+        Value::Null => Default::default(),
+        Value::List(warnings) => warnings,
         _ => return Err(Flaw::Shape("`warnings` must be a list".to_owned())),
     };
     let errors = error.filter(|error| !error.is_null()).into_iter();
     let diagnostics = (errors.map(|error| (Severity::Error, error)))
         .chain(warnings.into_iter().map(|it| (Severity::Warning, it)))
-        .map(|(severity, message)| diagnostic(severity, message));
+        .map(|(severity, message)| diagnostic(severity, &message));
     let diagnostics = diagnostics.collect::<Option<_>>().ok_or_else(|| {
         let form = r#"{"summary": TEXT, "detail": TEXT, "path": [NAME or INDEX, ...]}"#;
         Flaw::Shape(format!(
             "an error or a warning must be {form}, of which only `summary` is needed"
         ))
     })?;
-    let value = value.map(json::untyped).transpose();
-    let value = value.map_err(|error| Flaw::Shape(format!("in `value`, {error}")))?;
     value.iter().try_for_each(|value| budget.admit(value))?;
     Ok(Written { value, diagnostics })
 }
 
-fn diagnostic(severity: Severity, message: Json) -> Option<Diagnostic> {
-    let message: Message = serde_json::from_value(Some(message).filter(Json::is_object)?).ok()?;
-    let steps = message.path.into_iter().flatten().map(|step| match step {
-        Json::String(name) => Some(Step::Key(name)),
-        index => Some(Step::Index(index.as_u64()?.try_into().ok()?)),
+fn diagnostic(severity: Severity, message: &Value) -> Option<Diagnostic> {
+    let (detail, path) = (message.get("detail"), message.get("path"));
+    let mut keys = message.as_map()?.keys();
+    let is_fit = keys.all(|key| ["summary", "detail", "path"].contains(&key))
+        && matches!(path, Value::Null | Value::List(_));
+    let steps = path.elements().iter().map(|step| match step {
+        Value::String(name) => Some(Step::Key(name.into())),
+        Value::Number(index) => Some(Step::Index(index.to_i64()?.try_into().ok()?)),
+        _ => None,
     });
-    Some(Diagnostic {
+    is_fit.then_some(Diagnostic {
         severity,
         cause: Cause::Guest,
-        summary: message.summary,
-        detail: message.detail.unwrap_or_default(),
+        summary: message.get("summary").as_str()?.to_owned(),
+        detail: detail
+            .as_str()
+            .or(detail.is_null().then_some(""))?
+            .to_owned(),
         path: Path(steps.collect::<Option<_>>()?),
     })
 }

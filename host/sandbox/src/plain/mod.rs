@@ -117,11 +117,11 @@ pub(crate) fn describe(
             return Err(Flaw::Shape(problem.to_owned()));
         }
         document.remove("warnings");
-        let revision = document.entry("revision").or_insert(3.into());
-        if revision.is_null() || revision.as_u64().is_some_and(|revision| revision < 3) {
-            *revision = 3.into();
+        let revision = document.get("revision").unwrap_or(&Value::Null);
+        if matches!(revision, Value::Null | Value::Number(_)) && *revision < 3.into() {
+            document.insert("revision", 3.into());
         }
-        Ok(serde_json::Value::Object(document).to_string())
+        json::encode(&Value::Map(document)).map_err(|error| Flaw::Shape(error.to_string()))
     })
 }
 
@@ -152,10 +152,19 @@ fn expected(request: &Request<'_>, ty: &Type, value: Option<Value>) -> Result<Va
                 let sent = plan.proposed.as_map().and_then(|sent| sent.get(name));
                 !sent.is_some_and(|sent| sent.is_known() && *field == json::bare(sent))
             });
-            conform(Value::Map(fields.clone()), ty)?;
+            // In place, since a copy would double a large answer.
+            for (name, field) in fields.iter_mut() {
+                let ty = match ty {
+                    Type::Object(types) => types.get(name),
+                    _ => None,
+                };
+                let ty = ty.ok_or_else(|| ValueError::new("is not in the schema"));
+                let fitted = ty.and_then(|ty| conform(std::mem::take(field), ty));
+                *field = fitted.map_err(|error| error.in_attribute(name))?;
+            }
             let mut sent = plan.proposed.as_map().into_iter().flatten();
             if let Some((name, _)) =
-                sent.find(|(name, it)| !it.is_known() && !fields.contains_key(*name))
+                sent.find(|(name, it)| !it.is_known() && !fields.contains_key(name))
             {
                 return Err(
                     ValueError::new("is missing; for no result, give null").in_attribute(name)

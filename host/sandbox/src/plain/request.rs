@@ -119,5 +119,5 @@ fn seeded(seed: Option<&Seed>) -> [(&'static str, Value); 2] {
 }
 
 fn hex(bytes: &[u8]) -> Value {
-    Value::String(hex::encode(bytes))
+    hex::encode(bytes).into()
 }

@@ -133,6 +133,14 @@ impl Case {
         self.steps.iter().map(|step| &step.input)
     }
 
+    /// What users rely on. A release may allow more, or warn in other words.
+    pub fn promises(&self) -> Self {
+        let mut case = self.clone();
+        case.steps.retain(|step| step.error.is_none());
+        case.steps.iter_mut().for_each(|step| step.warning = None);
+        case
+    }
+
     /// Whether passing it shows that the guest accepts some configuration.
     pub fn expects_success(&self) -> bool {
         self.steps.iter().any(|step| step.error.is_none())

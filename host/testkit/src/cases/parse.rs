@@ -64,7 +64,7 @@ fn case(source: &Source, file: &str, block: &Block) -> Parsed<Case> {
     }
     Ok(Case {
         file: file.to_owned(),
-        name,
+        name: name.into(),
         subject,
         seed: fields.text("seed")?,
         secret: fields.text("secret")?,

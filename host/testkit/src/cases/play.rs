@@ -173,7 +173,7 @@ impl Case {
                         let misspelt = |error| Failure::mistake(format!("in `state`, {error}"));
                         check_names(state, &schema.ty).map_err(misspelt)?;
                     }
-                    let json = json::encode(state).map_err(Failure::mistake)?.to_string();
+                    let json = json::encode(state).map_err(Failure::mistake)?;
                     let version = version.unwrap_or(current);
                     match &step.moved_from {
                         Some(source) => player.move_from(name, (source, version), &json),
@@ -198,7 +198,7 @@ impl Case {
         actual: &Value,
     ) -> Result<Vec<Mismatch>, String> {
         let mut mismatches = Vec::new();
-        let mut compare = |attribute: Option<&String>, written, decoded, actual: &Value| {
+        let mut compare = |attribute: Option<&str>, written, decoded, actual: &Value| {
             let what = attribute.map_or("the result".to_owned(), |name| format!("`{name}`"));
             let message = match decoded {
                 Ok(expected) if agree(&expected, actual) => return,
@@ -208,7 +208,7 @@ impl Case {
             mismatches.push(Mismatch {
                 step,
                 key,
-                attribute: attribute.cloned(),
+                attribute: attribute.map(str::to_owned),
                 actual: actual.clone(),
                 message,
             });
@@ -269,7 +269,7 @@ fn part<'v>(value: &'v mut Value, steps: &[PathStep]) -> Option<&'v mut Value> {
             (Value::Map(fields), PathStep::Attribute(name) | PathStep::Key(name)) => {
                 fields.get_mut(name)
             }
-            (Value::List(items), PathStep::Index(index)) => items.get_mut(*index),
+            (Value::List(items), PathStep::Index(index)) => items.make_mut().get_mut(*index),
             _ => None,
         })
 }

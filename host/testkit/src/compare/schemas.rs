@@ -1,7 +1,9 @@
 //! The changes that two schemas show with no guest run.
 
 use tfwasm_value::Value;
-use tfwasm_value::schema::{Attribute, Block, Bounds, Function, GuestSchema, Parameter, Resource};
+use tfwasm_value::schema::{
+    Attribute, Block, Bounds, Function, GuestSchema, Kind, Known, Parameter, Resource,
+};
 
 use super::{Finding, Impact};
 use crate::generate::{Target, is_needed};
@@ -64,6 +66,7 @@ impl Note {
             summary: self.summary.clone(),
             example: None,
             outcomes: None,
+            name: None,
         }
     }
 }
@@ -96,6 +99,12 @@ fn of_type(old: &Resource, new: &Resource) -> Vec<Note> {
             "in the clear"
         };
         notes.push(Note::breaks(format!("it is now {now}"), Shows::Everywhere));
+    }
+    if new.secret && !old.secret && old.has_cheap_result() && old.kind == Kind::Managed {
+        notes.push(Note::breaks(
+            "it is now `secret`, so its results are no longer known in the plan",
+            Shows::InSchema,
+        ));
     }
     let abilities = |it: &Resource| {
         let moves = it
@@ -223,6 +232,11 @@ fn of_attribute(was: &Attribute, is: &Attribute, path: &str, notes: &mut Vec<Not
     );
     let text = "is now sensitive, so an output of it must be too";
     breaks(!was.sensitive && is.sensitive, text, Shows::InSchema);
+    breaks(
+        is_known_later(was, is),
+        "is no longer known in every plan that showed it",
+        Shows::InSchema,
+    );
     let text = "was updated in place, and now replaces the resource";
     let is_leaf = was.nested.is_none();
     breaks(
@@ -259,6 +273,15 @@ fn of_attribute(was: &Attribute, is: &Attribute, path: &str, notes: &mut Vec<Not
     }
 }
 
+pub(super) fn is_known_later(was: &Attribute, is: &Attribute) -> bool {
+    let when = |a: &Attribute| match a.result().map(|it| it.known) {
+        None | Some(Known::Always) => 0,
+        Some(Known::WithSeed) => 1,
+        Some(Known::AtApply { .. }) => 2,
+    };
+    when(is) > when(was)
+}
+
 /// The name of a bound, and its old and new value.
 type Tightened = Vec<(String, String, String)>;
 
@@ -291,7 +314,7 @@ fn of_bounds(was: &Bounds, is: &Bounds) -> Tightened {
         is_tighter.then(|| (format!("`{name}`"), old, new.to_string()))
     }
     let listed =
-        |it: &Bounds| (!it.one_of.is_empty()).then(|| show(&Value::List(it.one_of.clone())));
+        |it: &Bounds| (!it.one_of.is_empty()).then(|| show(&Value::list(it.one_of.clone())));
     let drops_one = was.one_of.is_empty() || was.one_of.iter().any(|it| !is.one_of.contains(it));
     let least = |it: &Bounds| it.min_length.filter(|length| *length > 0);
     let found = [

@@ -1,23 +1,49 @@
-//! Chooses the inputs on which to compare one type or function, and keeps an example of each difference.
+//! Compares one type or function within a budget, and keeps an example of each difference.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
+use tfwasm_value::Value;
 use tfwasm_value::schema::SEAL_TO;
 
-use super::runs::{Aspect, Difference, Pair};
+use super::runs::{Aspect, Difference, Pair, Run};
 use super::schemas::{self, Note, Shows};
-use super::sizes::{Place, parts, resized, simpler, with};
+use super::trials::{Rank, Trials};
 use super::{Changes, Finding, Impact};
-use crate::generate::{Exploration, Target, edges, variants, written_body};
-use crate::hcl::Expr;
-use crate::{Suite, output};
+use crate::Suite;
+use crate::generate::{Exploration, Target, written_body};
+use crate::hcl::{Expr, quote};
+use crate::progress::Progress;
+use crate::sizes::{resized, simpler};
 
-/// Each number and length climbs these. Where it is first refused, the largest that is not is sought.
-const SIZES: [usize; 6] = [1, 4, 16, 64, 256, 1024];
-const SHRINK_TRIALS: usize = 400;
+/// What each of `--runs` allows, and so many more. Fuel, unlike time, gives the same findings on any machine.
+const SHARE: Budget = Budget {
+    inputs: 24,
+    fuel: 4_000_000_000,
+};
+const FURTHER_SHARES: u64 = 5;
+/// The most that run side by side.
+const WAVE: u64 = 64;
+
+#[derive(Clone, Copy)]
+struct Budget {
+    inputs: u64,
+    fuel: u64,
+}
+
+impl Budget {
+    fn spend(&mut self, run: &Run) {
+        self.inputs = self.inputs.saturating_sub(1);
+        self.fuel = self.fuel.saturating_sub(run.fuel);
+    }
+
+    fn is_spent(self) -> bool {
+        self.inputs == 0 || self.fuel == 0
+    }
+}
 
 /// What a difference is put down to: a note of the schemas, by its index, or nothing but the run.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Cause {
     Note(usize),
     Run(Aspect),
@@ -32,31 +58,64 @@ struct Example {
 struct Search<'a> {
     pair: Pair<'a>,
     notes: Vec<Note>,
-    /// Whether the old release accepts each input that was tried.
-    tried: BTreeMap<String, bool>,
     smallest: Option<Expr>,
     examples: BTreeMap<Cause, Example>,
+    compared: usize,
+    /// The attributes that have had a value in a run of both releases.
+    seen: BTreeSet<String>,
 }
 
 pub(super) fn compare<'a>(
     suites: [&'a Suite; 2],
     old: Target<'a>,
     new: Option<Target<'a>>,
+    progress: &Progress<'_>,
     changes: &mut Changes,
 ) {
     let mut search = Search {
         pair: Pair {
-            guests: suites.map(|suite| &suite.guest),
+            guests: suites.map(|suite| suite.guest.clone()),
             old,
             new,
         },
         notes: schemas::of_target(old, new),
-        tried: BTreeMap::new(),
         smallest: None,
         examples: BTreeMap::new(),
+        compared: 0,
+        seen: BTreeSet::new(),
     };
+    let shares = u64::from(suites[0].runs) + FURTHER_SHARES;
+    let budget = Budget {
+        inputs: SHARE.inputs * shares,
+        fuel: SHARE.fuel * shares,
+    };
+    let mut trials = first_trials(suites, old, new, budget.fuel / 16);
+    search.run(&mut trials, budget, progress);
+    changes.compared += search.compared;
+    changes.gaps.extend(
+        search
+            .gaps(&trials)
+            .into_iter()
+            .map(|gap| format!("{old}: {gap}")),
+    );
+    changes.findings.extend(search.findings(budget, progress));
+}
+
+fn first_trials<'a>(
+    suites: [&'a Suite; 2],
+    old: Target<'a>,
+    new: Option<Target<'a>>,
+    dear: u64,
+) -> Trials<'a> {
     let explore = |(suite, target): (&&'a Suite, Target<'a>)| {
-        Exploration::new(&suite.guest, target, suites[0].seed, suites[0].runs, 1)
+        Exploration::new(
+            &suite.guest,
+            target,
+            suites[0].seed,
+            suites[0].runs,
+            1,
+            &|_| {},
+        )
     };
     let explorations = Vec::from_iter(suites.iter().zip([old].into_iter().chain(new)).map(explore));
     let cases = suites.iter().flat_map(|suite| &suite.cases);
@@ -67,138 +126,114 @@ pub(super) fn compare<'a>(
         Target::Type(schema) => written_body(&schema.block, input),
         Target::Function(..) => input.into(),
     });
-    let bases = explorations
+    let mut bases = Vec::from_iter(explorations.iter().flat_map(Exploration::bases));
+    // After the smallest, the fullest, so that one sweep has the most parts.
+    bases[1..]
+        .sort_by_cached_key(|it| std::cmp::Reverse(it.at_apply().as_map().map(|it| it.len())));
+    let size = |it: &Expr| it.at_apply().as_map().map(|it| it.len());
+    let single = size(&bases[0]).map(|size| size + 1);
+    let singles =
+        Vec::from_iter(bases.extract_if(1.., |it| single.is_some() && size(it) == single));
+    bases.splice(2.min(bases.len())..2.min(bases.len()), cases);
+    let unseeded = (Rank::Sweep, bases[0].clone(), false);
+    let samples = explorations
         .iter()
-        .flat_map(Exploration::bases)
-        .chain(cases);
-    let mut swept = BTreeSet::new();
-    for base in bases {
-        search.sweep(&search.prepared(base, true), &mut swept);
+        .flat_map(Exploration::samples)
+        .enumerate();
+    let inputs = (bases
+        .into_iter()
+        .map(|it| (Rank::Base, it, true))
+        .chain([unseeded]))
+    .chain(singles.into_iter().map(|it| (Rank::Single, it, true)))
+    .chain(samples.map(|(number, it)| (Rank::Sample, it, number % 4 > 0)));
+    let (mut trials, mut added) = (Trials::new(old, dear), BTreeSet::new());
+    for (rank, input, is_seeded) in inputs {
+        let input = prepared(old, input, is_seeded);
+        if added.insert(input.inline()) {
+            trials.add(rank, input);
+        }
     }
-    let samples = explorations.iter().flat_map(Exploration::samples);
-    for (number, sample) in samples.enumerate() {
-        search.accepts(&search.prepared(sample, number % 4 > 0));
+    trials
+}
+
+/// With only the old release's own arguments.
+fn prepared(target: Target<'_>, mut input: Expr, is_seeded: bool) -> Expr {
+    if let (Target::Type(schema), Expr::Object(arguments)) = (target, &mut input) {
+        let is_sealing = |name: &str| name == SEAL_TO && schema.is_sealed();
+        arguments.retain(|name, _| schema.block.attributes.contains_key(name) && !is_sealing(name));
+        if let Some(name) = schema
+            .seed_attribute()
+            .filter(|name| is_seeded && !arguments.contains_key(*name))
+        {
+            let length = schema.block.attributes[name]
+                .bounds
+                .min_length
+                .unwrap_or(0)
+                .max(1);
+            arguments.extend(
+                resized(&Expr::Plain("a".into()), length).map(|seed| (name.to_owned(), seed)),
+            );
+        }
     }
-    let compared = search.tried.values().filter(|accepted| **accepted).count();
-    changes.compared += compared;
-    changes
-        .untried
-        .extend((compared == 0).then(|| old.to_string()));
-    changes.findings.extend(search.findings());
-    output::clear();
+    input
 }
 
 impl Search<'_> {
-    /// Only a seeded result must stay the same. Sealing is the host's, and gives new bytes each time.
-    fn prepared(&self, mut input: Expr, seeded: bool) -> Expr {
-        if let (Target::Type(schema), Expr::Object(arguments)) = (self.pair.old, &mut input) {
-            let is_sealing = |name: &str| name == SEAL_TO && schema.is_sealed();
-            arguments
-                .retain(|name, _| schema.block.attributes.contains_key(name) && !is_sealing(name));
-            if let Some(name) = schema.seed_attribute().filter(|_| seeded) {
-                let length = schema.block.attributes[name]
-                    .bounds
-                    .min_length
-                    .unwrap_or(0)
-                    .max(1);
-                arguments.extend(
-                    resized(&Expr::Plain("a".into()), length)
-                        .map(|seed| (name.to_owned(), seed))
-                        .filter(|_| !arguments.contains_key(name)),
-                );
-            }
-        }
-        input
-    }
-
-    /// Varies each part of a valid input that no earlier one had. No seed decides any of this.
-    fn sweep(&mut self, base: &Expr, swept: &mut BTreeSet<String>) {
-        if !self.accepts(base) {
-            return;
-        }
-        let target = self.pair.old;
-        let mut awkward = variants(base, "");
-        awkward.retain(|(place, _)| !swept.contains(place) && !target.is_exempt(place));
-        let mut accepted = BTreeMap::new();
-        for (place, variant) in awkward {
-            if self.accepts(&variant) && variant != *base {
-                accepted.insert(
-                    place.split('/').nth(1).unwrap_or_default().to_owned(),
-                    variant,
-                );
-            }
-            swept.insert(place);
-        }
-        for (place, part) in parts(base).into_iter().skip(1) {
-            let name = format!("size/{}", place.join("/"));
-            let is_later = place[1..]
-                .iter()
-                .any(|step| step.parse().is_ok_and(|index: usize| index > 0));
-            if !is_later
-                && !target.is_exempt(&name)
-                && resized(&part, 1).is_some()
-                && swept.insert(name)
-            {
-                let found = self.climb(base, &place, &part);
-                accepted.extend(found.map(|variant| (place[0].clone(), variant)));
-            }
-        }
-        for edited in accepted.values().filter(|_| target.managed().is_some()) {
-            self.record(Some(base), edited);
-        }
-    }
-
-    /// Gives the first other size that is accepted.
-    fn climb(&mut self, base: &Expr, place: &Place, part: &Expr) -> Option<Expr> {
-        for edge in edges(self.pair.old, place) {
-            self.accepts(&with(base, place, edge));
-        }
-        let mut first = None;
-        let mut fits = |size| {
-            let input = resized(part, size).map(|part| with(base, place, part));
-            let input = input.filter(|input| self.accepts(input));
-            first = first.take().or(input.clone().filter(|input| input != base));
-            input.is_some()
-        };
-        let mut largest = None;
-        for size in SIZES {
-            match (fits(size), largest) {
-                (true, _) => largest = Some(size),
-                (false, None) => {}
-                (false, Some(mut low)) => {
-                    let mut high = size;
-                    while high - low > 1 {
-                        let middle = usize::midpoint(low, high);
-                        *(if fits(middle) { &mut low } else { &mut high }) = middle;
-                    }
-                    break;
+    fn run(&mut self, trials: &mut Trials<'_>, mut budget: Budget, progress: &Progress<'_>) {
+        let mut wave = 1;
+        while !budget.is_spent() && !self.is_settled() && trials.left() > 0 {
+            let (taken, pair) = (trials.take(wave), &self.pair);
+            let runs = Vec::from_par_iter(
+                taken
+                    .par_iter()
+                    .map(|it| pair.run(it.earlier(), &it.input())),
+            );
+            let each = runs.iter().map(|run| run.fuel).sum::<u64>() / runs.len() as u64;
+            for (trial, run) in taken.iter().zip(runs) {
+                budget.spend(&run);
+                trials.follow(trial, &run);
+                if let Ok((value, differences)) = run.outcome {
+                    self.record(trial.earlier(), &trial.input(), &value, differences);
                 }
             }
+            wave = (budget.fuel / each.max(1) / 4)
+                .clamp(2, WAVE)
+                .min(budget.inputs) as usize;
+            progress.tick(&format!(
+                "{}: {} configurations so far",
+                self.pair.old, self.compared
+            ));
         }
-        first
     }
 
-    fn accepts(&mut self, input: &Expr) -> bool {
-        let is_settled = |(index, note): (usize, &Note)| {
+    /// Whether a break is known that hides all else.
+    fn is_settled(&self) -> bool {
+        let mut notes = self.notes.iter().enumerate();
+        notes.any(|(index, note)| {
             matches!(note.shows, Shows::Everywhere)
                 && self.examples.contains_key(&Cause::Note(index))
-        };
-        let (key, is_settled) = (
-            input.inline(),
-            self.notes.iter().enumerate().any(is_settled),
-        );
-        if !is_settled && !self.tried.contains_key(&key) {
-            let accepted = self.record(None, input);
-            self.tried.insert(key.clone(), accepted);
-        }
-        self.tried.get(&key) == Some(&true)
+        })
     }
 
-    fn record(&mut self, earlier: Option<&Expr>, input: &Expr) -> bool {
-        let Some(differences) = self.pair.run(earlier, input) else {
-            return false;
-        };
+    fn record(
+        &mut self,
+        earlier: Option<&Expr>,
+        input: &Expr,
+        value: &Value,
+        differences: Vec<Difference>,
+    ) {
+        self.compared += 1;
         self.smallest.get_or_insert_with(|| input.clone());
+        let config = input.at_apply();
+        let fields = [value, &config]
+            .into_iter()
+            .filter_map(Value::as_map)
+            .flatten();
+        self.seen.extend(
+            fields
+                .filter(|(_, it)| !it.is_null())
+                .map(|(name, _)| name.to_owned()),
+        );
         for difference in differences {
             if let Some(cause) = self.cause(earlier, input, &difference) {
                 self.examples.entry(cause).or_insert_with(|| Example {
@@ -208,7 +243,47 @@ impl Search<'_> {
                 });
             }
         }
-        true
+    }
+
+    fn gaps(&self, trials: &Trials<'_>) -> Vec<String> {
+        if self.is_settled() {
+            return Vec::new();
+        }
+        if self.compared == 0 {
+            return vec![
+                "all of it, since the old release accepted no configuration. Give it cases"
+                    .to_owned(),
+            ];
+        }
+        let names = |names: Vec<&String>| {
+            Vec::from_iter(names.iter().map(|it| format!("`{it}`"))).join(", ")
+        };
+        let (unseen, import) = match self.pair.old {
+            Target::Type(schema) => {
+                let all = schema.block.attributes.keys();
+                (
+                    names(
+                        all.filter(|it| !self.seen.contains(*it) && !schema.is_trigger(it))
+                            .collect(),
+                    ),
+                    schema.import.as_ref(),
+                )
+            }
+            Target::Function(..) => (String::new(), None),
+        };
+        let (dear, left) = (names(trials.cut_short.iter().collect()), trials.left());
+        let gaps = [
+            (!unseen.is_empty())
+                .then(|| format!("{unseen}, which no run gave a value. Give it a case")),
+            (!dear.is_empty()).then(|| format!("larger sizes of {dear}, which cost too much")),
+            (left > 0).then(|| {
+                format!("at least {left} further configurations. A higher --runs tries more")
+            }),
+            import
+                .filter(|it| it.examples.is_empty())
+                .map(|_| "its import, which has no `examples`".to_owned()),
+        ];
+        gaps.into_iter().flatten().collect()
     }
 
     /// An edit says nothing new of a type whose creates already differ.
@@ -221,67 +296,103 @@ impl Search<'_> {
         let (config, earlier) = (input.at_apply(), earlier.map(Expr::at_apply));
         let explains = |note: &Note| note.shows.explains(&config, earlier.as_ref());
         let is_old_news = |aspect| self.examples.contains_key(&Cause::Run(aspect));
-        match (difference.aspect, self.notes.iter().position(explains)) {
-            (Aspect::Rollback, _) => Some(Cause::Run(Aspect::Rollback)),
+        match (&difference.aspect, self.notes.iter().position(explains)) {
+            (aspect @ (Aspect::Rollback | Aspect::Lost(_)), _) => Some(Cause::Run(aspect.clone())),
             (_, Some(index)) => Some(Cause::Note(index)),
-            (Aspect::Edit, _) if is_old_news(Aspect::Value) => None,
+            (Aspect::Edit | Aspect::Drawn(_), _) if is_old_news(Aspect::Value) => None,
             _ if earlier
                 .is_some_and(|it| self.notes.iter().any(|note| note.shows.explains(&it, None))) =>
             {
                 None
             }
-            (aspect, None) => Some(Cause::Run(aspect)),
+            (aspect, None) => Some(Cause::Run(aspect.clone())),
         }
     }
 
-    fn shrink(&self, cause: Cause, example: &Example) -> (Expr, Difference) {
+    fn shrink(&self, cause: &Cause, example: &Example, budget: &mut Budget) -> (Expr, Difference) {
         let (mut best, earlier) = (
             (example.input.clone(), example.difference.clone()),
             example.earlier.as_ref(),
         );
-        let mut trials = 0..SHRINK_TRIALS;
         let is_same = |input: &Expr, it: &Difference| {
-            it.aspect == example.difference.aspect && self.cause(earlier, input, it) == Some(cause)
+            it.aspect == example.difference.aspect
+                && self.cause(earlier, input, it).as_ref() == Some(cause)
         };
         loop {
-            let found = simpler(&best.0).zip(&mut trials).find_map(|(input, _)| {
-                let mut differences = self.pair.run(earlier, &input)?.into_iter();
-                differences
-                    .find(|it| is_same(&input, it))
-                    .map(|it| (input, it))
+            let tried = simpler(&best.0).map_while(|input| {
+                let run = (!budget.is_spent()).then(|| self.pair.run(earlier, &input))?;
+                budget.spend(&run);
+                let mut differences = run.outcome.into_iter().flat_map(|(_, all)| all);
+                Some(
+                    differences
+                        .find(|it| is_same(&input, it))
+                        .map(|it| (input, it)),
+                )
             });
-            let Some(found) = found else { return best };
+            let Some(found) = tried.flatten().next() else {
+                return best;
+            };
             best = found;
         }
     }
 
-    fn findings(&self) -> Vec<Finding> {
+    fn findings(&self, mut budget: Budget, progress: &Progress<'_>) -> Vec<Finding> {
         let (target, provider) = (self.pair.old, &self.pair.guests[0].schema().name);
         let subject = target.to_string();
+        let of_run = |aspect: &Aspect| {
+            let (impact, summary) = aspect.meaning();
+            let name = match (aspect, target) {
+                (Aspect::Drawn(name), Target::Type(schema)) => {
+                    Some(format!("{}.{name}", schema.name))
+                }
+                _ => None,
+            };
+            Finding {
+                impact,
+                name,
+                ..Note::adds(summary).finding(&subject)
+            }
+        };
         let mut found = BTreeMap::new();
         for (index, note) in self.notes.iter().enumerate() {
             let mut finding = note.finding(&subject);
             let is_general = finding.impact == Impact::Breaks
                 && matches!(note.shows, Shows::InSchema | Shows::Everywhere);
-            finding.example = self
-                .smallest
-                .iter()
-                .filter(|_| is_general)
-                .map(|it| target.example(provider, &[it]))
-                .next();
+            let smallest = self.smallest.as_ref().filter(|_| is_general);
+            finding.example = smallest.map(|it| target.example(provider, &[it]));
             found.insert(Cause::Note(index), finding);
         }
+        budget.fuel /= 4;
         for (cause, example) in &self.examples {
-            let (input, difference) = self.shrink(*cause, example);
-            let (impact, summary) = difference.aspect.meaning();
-            let finding = found.entry(*cause).or_insert_with(|| Finding {
-                impact,
-                ..Note::adds(summary).finding(&subject)
-            });
+            progress.tick(&format!("{subject}: shrinking an example"));
+            let (input, difference) = self.shrink(cause, example, &mut budget);
+            let finding = found
+                .entry(cause.clone())
+                .or_insert_with(|| of_run(&difference.aspect));
             let steps = Vec::from_iter(example.earlier.iter().chain([&input]));
             finding.example = Some(target.example(provider, &steps));
             finding.outcomes = Some(difference.outcomes);
         }
-        found.into_values().collect()
+        // The schemas have said so if there is no import any more.
+        let both = target.managed().zip(
+            self.pair
+                .new
+                .and_then(Target::managed)
+                .and_then(|it| it.import.as_ref()),
+        );
+        let imported = both.and_then(|(schema, _)| {
+            let mut ids = schema.import.iter().flat_map(|it| &it.examples);
+            let (id, difference) = ids.find_map(|id| Some((id, self.pair.import(id)?)))?;
+            Some(Finding {
+                example: Some(format!(
+                    "import {{\n  to = {}.test\n  id = {}\n}}",
+                    schema.name,
+                    quote(id)
+                )),
+                outcomes: Some(difference.outcomes),
+                ..of_run(&difference.aspect)
+            })
+        });
+        found.into_values().chain(imported).collect()
     }
 }

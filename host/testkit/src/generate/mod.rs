@@ -2,6 +2,7 @@
 
 mod choices;
 mod pools;
+mod repeats;
 mod samples;
 mod scenario;
 mod secrets;
@@ -25,7 +26,7 @@ pub(crate) use samples::edges;
 pub(crate) use scenario::SECRET;
 use scenario::{Caught, PLOT, Scenario, Tally};
 use shrink::{Trial, shrink};
-pub(crate) use sweep::variants;
+pub(crate) use sweep::awkward;
 pub(crate) use target::Target;
 use values::{Generator, Odds, Place};
 pub(crate) use values::{is_needed, written_body};
@@ -54,6 +55,8 @@ pub(crate) struct Exploration<'a> {
     seed: u64,
     runs: usize,
     steps: usize,
+    /// Is told what is being tried.
+    tick: &'a dyn Fn(&str),
 }
 
 impl<'a> Exploration<'a> {
@@ -63,6 +66,7 @@ impl<'a> Exploration<'a> {
         seed: u64,
         runs: u32,
         steps: u8,
+        tick: &'a dyn Fn(&str),
     ) -> Self {
         Self {
             guest,
@@ -70,6 +74,7 @@ impl<'a> Exploration<'a> {
             seed,
             runs: runs as usize,
             steps: steps.max(1).into(),
+            tick,
         }
     }
 
@@ -90,6 +95,7 @@ impl<'a> Exploration<'a> {
         if self.sweep()? || accepted > 0 {
             self.check_upgrades()?;
             self.check_seeds()?;
+            self.grow_keys()?;
             findings.warnings.extend(self.vet_secrets());
             return Ok(());
         }
@@ -156,6 +162,7 @@ impl<'a> Exploration<'a> {
     fn play_scenarios(&self) -> Result<Tally, String> {
         let (mut total, mut runs) = (Tally::default(), 0);
         for attempt in 0..self.runs.saturating_mul(TRIES_PER_RUN).max(MIN_TRIES) {
+            (self.tick)(&format!("lifecycle {} of {}", runs + 1, self.runs));
             let label = self.label(&attempt.to_string());
             let mut choices = match attempt {
                 0 | 1 => Choices::replay(Record::new()),
@@ -192,6 +199,7 @@ impl<'a> Exploration<'a> {
                 return Trial::Same(choices.record);
             }
             trials += 1;
+            (self.tick)("shrinking a failure");
             match scenario.play(&guest, self.target, &label) {
                 Err(caught) if caught.failure.problem == best.failure.problem => {
                     best = caught;

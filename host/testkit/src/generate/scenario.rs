@@ -9,10 +9,11 @@ use tfwasm_value::{Attributes, Value};
 use super::Target;
 use super::choices::Choices;
 use super::pools::AWKWARD_TEXT;
+use super::repeats::Ledger;
 use super::values::{Generator, Odds};
 use crate::failure::mention;
 use crate::hcl::{Expr, quote};
-use crate::{Cli, Failure, Phase, Player, Problem, Refresh, output};
+use crate::{Action, Applied, Cli, Failure, Phase, Player, Problem, Refresh, output};
 
 pub(crate) const SECRET: &str = "a secret for tests, and for nothing else";
 
@@ -67,18 +68,24 @@ pub(super) struct Caught {
 
 impl Scenario {
     pub fn once(input: Expr) -> Self {
+        Self::of([input])
+    }
+
+    /// Applies each in turn.
+    pub fn of(inputs: impl IntoIterator<Item = Expr>) -> Self {
+        let step = |input| Step {
+            input,
+            command: Command::Apply,
+            refresh: Refresh::Always,
+            expired: false,
+            is_blind: false,
+        };
         Self {
             cli: Cli::Dropping,
             generate_at: None,
-            settings: Attributes::new(),
+            settings: Attributes::default(),
             import: None,
-            steps: vec![Step {
-                input,
-                command: Command::Apply,
-                refresh: Refresh::Always,
-                expired: false,
-                is_blind: false,
-            }],
+            steps: inputs.into_iter().map(step).collect(),
         }
     }
 
@@ -158,7 +165,7 @@ impl Scenario {
         Self {
             cli,
             generate_at,
-            settings: Attributes::new(),
+            settings: Attributes::default(),
             import: import.map(str::to_owned),
             steps,
         }
@@ -180,7 +187,7 @@ impl Scenario {
         for (name, value) in &self.settings {
             player.set(name, value.clone());
         }
-        let (mut tally, mut applied) = (Tally::default(), None);
+        let (mut tally, mut applied, mut ledger) = (Tally::default(), None, Ledger::default());
         if let (Some(schema), Some(id)) = (target.managed(), &self.import) {
             output::clear();
             match player.import(&schema.name, id) {
@@ -192,7 +199,7 @@ impl Scenario {
         }
         for (step, played) in self.steps.iter().zip(1..) {
             output::clear();
-            match step.play(&mut player, target, &mut applied) {
+            match step.play(&mut player, target, &mut applied, &mut ledger) {
                 Ok(()) => tally.accepted += usize::from(step.command != Command::Destroy),
                 Err(failure) if failure.problem == Problem::Refused => tally.refusals.push(failure),
                 Err(failure) => return Err(self.caught(failure, played)),
@@ -235,7 +242,7 @@ impl Scenario {
         let settings = settings
             .into_iter()
             .flatten()
-            .map(|(name, text)| (name.to_owned(), text.into()));
+            .map(|(name, text)| (name.into(), text.into()));
         let settings: Attributes = settings.chain(self.settings.clone()).collect();
         if !settings.is_empty() {
             let settings = Value::Map(settings);
@@ -280,9 +287,14 @@ impl Step {
         player: &mut Player,
         target: Target<'_>,
         applied: &mut Option<&'s Expr>,
+        ledger: &mut Ledger,
     ) -> Result<(), Failure> {
         let Some(schema) = target.managed() else {
-            return target.run(player, &self.input, false).map(drop);
+            let value = target.run(player, &self.input, false)?;
+            return match target {
+                Target::Type(schema) => ledger.enter(schema, &self.input.at_apply(), &value),
+                Target::Function(..) => Ok(()),
+            };
         };
         if let Some(time) = player.time_left(schema).filter(|_| self.expired) {
             player.wait(time);
@@ -308,10 +320,14 @@ impl Step {
             _ => {}
         }
         player.take_warnings();
-        let ran = target.run(player, &self.input, self.command == Command::Replace);
+        let ran = target.play(player, &self.input, self.command == Command::Replace);
         // A user who was refused takes the taint back.
         player.untaint(&schema.name);
-        ran?;
+        let Applied { action, state, .. } = ran?;
+        if matches!(action, Action::Create | Action::Replace) {
+            *ledger = Ledger::default();
+        }
+        ledger.enter(schema, &self.input.at_apply(), &state)?;
         let is_renewal = applied.replace(&self.input) == Some(&self.input);
         // A fixed date may end a resource for good, but an update exists to move the date.
         let mut warnings = player.take_warnings();

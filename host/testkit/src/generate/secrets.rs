@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use tfwasm_value::Value;
 use tfwasm_value::schema::{Attribute, Block, Kind, Nesting, Resource};
+use tfwasm_value::{Text, Value};
 
 use super::scenario::SECRET;
 use super::seeds::reseeded;
@@ -51,7 +51,7 @@ impl Exploration<'_> {
                 false,
                 &mut |_, a, is_hidden, text| {
                     if is_hidden && a.is_argument() {
-                        CANARY.clone_into(text);
+                        *text = CANARY.into();
                     }
                 },
             );
@@ -87,7 +87,7 @@ impl Exploration<'_> {
                     false,
                     &mut |result, a, is_hidden, text| {
                         let holds =
-                            |(_, secret): &&(String, String)| text.to_lowercase().contains(secret);
+                            |(_, secret): &&(String, Text)| text.to_lowercase().contains(&**secret);
                         if let Some((name, _)) = secrets
                             .iter()
                             .find(holds)
@@ -126,6 +126,7 @@ impl Exploration<'_> {
         for base in self.bases().into_iter().chain(self.samples()) {
             let (mut player, mut seen) = (self.player(Cli::Carrying), BTreeSet::new());
             let draw = |number: usize| {
+                (self.tick)(&format!("secret {} of {draws}", number + 1));
                 let input = reseeded(self.target, &base, &number.to_string());
                 let value = match schema.kind {
                     Kind::Managed => {
@@ -136,7 +137,7 @@ impl Exploration<'_> {
                 let value = value.ok()?;
                 let secrets = names.iter().map(|(name, _)| value.get(name).clone());
                 let secrets = Vec::from_iter(secrets.filter(|it| it.is_known() && !it.is_null()));
-                (!secrets.is_empty()).then(|| show(&Value::List(secrets)))
+                (!secrets.is_empty()).then(|| show(&Value::list(secrets)))
             };
             match (0..draws)
                 .map_while(draw)
@@ -161,11 +162,11 @@ impl Exploration<'_> {
 }
 
 /// It gets an attribute's path, whether that is sensitive or write-only, and a string in it.
-type Visit<'v> = &'v mut dyn FnMut(&str, &Attribute, bool, &mut String);
+type Visit<'v> = &'v mut dyn FnMut(&str, &Attribute, bool, &mut Text);
 
 fn each_text(block: &Block, object: &mut Value, prefix: &str, is_hidden: bool, visit: Visit<'_>) {
     let Value::Map(fields) = object else { return };
-    for (name, value) in fields {
+    for (name, value) in fields.iter_mut() {
         let Some(a) = block.attributes.get(name) else {
             continue;
         };
@@ -187,7 +188,7 @@ fn each_text(block: &Block, object: &mut Value, prefix: &str, is_hidden: bool, v
     }
 }
 
-fn strings(value: &mut Value, visit: &mut dyn FnMut(&mut String)) {
+fn strings(value: &mut Value, visit: &mut dyn FnMut(&mut Text)) {
     match value {
         Value::String(text) => visit(text),
         other => inside(other)
@@ -198,8 +199,8 @@ fn strings(value: &mut Value, visit: &mut dyn FnMut(&mut String)) {
 
 fn inside(value: &mut Value) -> Vec<&mut Value> {
     match value {
-        Value::List(items) | Value::Set(items) => items.iter_mut().collect(),
-        Value::Map(entries) => entries.values_mut().collect(),
+        Value::List(items) | Value::Set(items) => items.make_mut().iter_mut().collect(),
+        Value::Map(entries) => entries.iter_mut().map(|(_, it)| it).collect(),
         Value::Dynamic(typed) => vec![&mut typed.1],
         _ => Vec::new(),
     }

@@ -107,6 +107,7 @@ impl Inquiry<'_> {
     fn draw(&mut self, input: &Expr) -> Result<Option<Sample>, String> {
         let target = self.exploration.target;
         self.draws += 1;
+        (self.exploration.tick)(&format!("seed {}", self.draws));
         let input = reseeded(target, input, &self.draws.to_string());
         output::clear();
         let drawn = target
@@ -178,7 +179,7 @@ pub(super) fn reseeded(target: Target<'_>, input: &Expr, label: &str) -> Expr {
                 fields.remove(name);
                 if attribute.is_required() {
                     let width = attribute.bounds.min_length.unwrap_or(0).min(LONGEST);
-                    let label = Value::String(format!("{label:0>width$}"));
+                    let label = Value::from(format!("{label:0>width$}"));
                     fields.insert(name.to_owned(), Expr::Plain(label));
                 }
             }

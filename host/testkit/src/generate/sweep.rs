@@ -32,6 +32,7 @@ impl Exploration<'_> {
             }
             accepts = true;
             for (place, variant) in new {
+                (self.tick)(&format!("awkward values for {}", &place[1..]));
                 swept.insert(place);
                 self.is_accepted(variant)?;
             }
@@ -83,22 +84,26 @@ impl Exploration<'_> {
     }
 }
 
-/// Each input that differs from this one in a single part, with the place of that part.
-pub(crate) fn variants(expr: &Expr, place: &str) -> Vec<(String, Expr)> {
-    let awkward: Vec<Value> = match expr {
-        _ if place.is_empty() => Vec::new(),
+/// What to put in the place of a part.
+pub(crate) fn awkward(part: &Expr) -> Vec<Expr> {
+    let values = match part {
         Expr::Plain(Value::String(_)) => AWKWARD_TEXT.map(Value::from).into(),
         Expr::Plain(Value::Number(_)) => awkward_numbers(&Bounds::default()),
-        Expr::List(_) => vec![Value::List(Vec::new())],
-        Expr::Object(_) => vec![Value::Map([].into())],
+        Expr::List(_) => vec![Value::list([])],
+        Expr::Object(_) => vec![Value::Map(Default::default())],
         _ => Vec::new(),
     };
-    let null = (!place.is_empty()).then_some(Value::Null);
-    let mut all: Vec<_> = null
+    [Value::Null]
         .iter()
-        .chain(&awkward)
-        .map(|value| (place.to_owned(), value.into()))
-        .collect();
+        .chain(&values)
+        .map(Expr::from)
+        .collect()
+}
+
+/// Each input that differs from this one in a single part, with the place of that part.
+fn variants(expr: &Expr, place: &str) -> Vec<(String, Expr)> {
+    let own = awkward(expr).into_iter().filter(|_| !place.is_empty());
+    let mut all = Vec::from_iter(own.map(|value| (place.to_owned(), value)));
     let mut within = |name: &str, part: &Expr, rebuild: &dyn Fn(Expr) -> Expr| {
         let parts = variants(part, &format!("{place}/{name}")).into_iter();
         all.extend(parts.map(|(place, part)| (place, rebuild(part))));

@@ -12,7 +12,7 @@ use super::scenario::Scenario;
 use super::values::{Generator, Place};
 use crate::cases::Subject;
 use crate::hcl::Expr;
-use crate::{AGE_RECIPIENTS, Config, Failure, Player};
+use crate::{AGE_RECIPIENTS, Action, Applied, Config, Failure, Player};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Target<'s> {
@@ -68,11 +68,22 @@ impl<'s> Target<'s> {
         input: &Expr,
         forced: bool,
     ) -> Result<Value, Failure> {
+        self.play(player, input, forced)
+            .map(|applied| applied.state)
+    }
+
+    /// The same, with the plan of a managed resource.
+    pub(crate) fn play(
+        self,
+        player: &mut Player,
+        input: &Expr,
+        forced: bool,
+    ) -> Result<Applied, Failure> {
         let config = &Config {
             at_plan: input.at_plan(),
             at_apply: input.at_apply(),
         };
-        match self {
+        let value = match self {
             Self::Function(function, _) => player.call(&function.name, config.at_apply.elements()),
             Self::Type(Resource { kind, name, .. }) => match kind {
                 Kind::Managed => {
@@ -81,13 +92,19 @@ impl<'s> Target<'s> {
                     } else {
                         Player::apply
                     };
-                    let state = command(player, name, config)?.state;
-                    player.unseal(&state)
+                    let applied = command(player, name, config)?;
+                    let state = player.unseal(&applied.state)?;
+                    return Ok(Applied { state, ..applied });
                 }
                 Kind::DataSource => player.read(name, config),
                 Kind::Ephemeral => player.open(name, config),
             },
-        }
+        };
+        Ok(Applied {
+            action: Action::NoOp,
+            planned: Value::Null,
+            state: value?,
+        })
     }
 
     /// Whether a sweep leaves a place alone. The host reads the seed, the keepers and the recipients, and
@@ -104,14 +121,7 @@ impl<'s> Target<'s> {
 
     /// The HCL of inputs that are applied in turn, with the provider block that they need.
     pub(crate) fn example(self, provider: &str, inputs: &[&Expr]) -> String {
-        let steps = inputs
-            .iter()
-            .flat_map(|input| Scenario::once((*input).clone()).steps);
-        let scenario = Scenario {
-            steps: steps.collect(),
-            ..Scenario::once(inputs[0].clone())
-        };
-        scenario.steps_hcl(provider, self)
+        Scenario::of(inputs.iter().copied().cloned()).steps_hcl(provider, self)
     }
 
     pub(super) fn hcl(self, provider: &str, input: &Expr) -> String {
@@ -176,7 +186,7 @@ fn arguments(generator: &mut Generator<'_>, schema: &Resource) -> BTreeMap<Strin
 fn recipients(generator: &mut Generator<'_>, place: &Place, attribute: &Attribute) -> Option<Expr> {
     let ([one, other], mut attribute) = (AGE_RECIPIENTS.map(Value::from), attribute.clone());
     let lists = [vec![one.clone()], vec![other.clone()], vec![one, other]];
-    attribute.bounds.one_of = lists.map(Value::List).into();
+    attribute.bounds.one_of = lists.map(Value::list).into();
     generator.argument(place, &attribute)
 }
 

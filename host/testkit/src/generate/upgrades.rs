@@ -48,7 +48,7 @@ impl Exploration<'_> {
                 .run(&mut player, &self.known_input(attempt), false)
                 .ok()
         })?;
-        json::encode(&state).and_then(json::untyped).ok()
+        json::decode_untyped(json::encode(&state).ok()?.as_bytes()).ok()
     }
 
     fn check_upgrade(

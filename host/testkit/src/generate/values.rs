@@ -216,7 +216,10 @@ impl Generator<'_> {
             }
             Type::Object(types) => {
                 let parts = (types.iter()).map(|(name, ty)| {
-                    (name.clone(), self.part(&place.field(name), ty, none, true))
+                    (
+                        name.to_owned(),
+                        self.part(&place.field(name), ty, none, true),
+                    )
                 });
                 Expr::Object(parts.collect())
             }
@@ -301,8 +304,8 @@ fn dynamic_types() -> [Type; 8] {
         Type::String,
         Type::Number,
         Type::Bool,
-        Type::Tuple(vec![Type::String, Type::Number]),
-        Type::Object(fields.into()),
+        Type::Tuple([Type::String, Type::Number].into()),
+        Type::Object(fields.into_iter().collect()),
         Type::List(Box::new(Type::String)),
         Type::Set(Box::new(Type::Number)),
         Type::Map(Box::new(Type::Bool)),
@@ -331,7 +334,9 @@ pub(super) fn written(attribute: &Attribute, value: &Value) -> Expr {
         });
     let inner = match (nested.nesting, value) {
         (Nesting::Single | Nesting::Group, _) => written_body(&nested.block, value),
-        (_, Value::Map(entries)) => Expr::Object(entries.keys().cloned().zip(bodies).collect()),
+        (_, Value::Map(entries)) => {
+            Expr::Object(entries.keys().map(str::to_owned).zip(bodies).collect())
+        }
         _ => Expr::List(bodies.collect()),
     };
     if nested.is_block {

@@ -1,12 +1,13 @@
 //! Reads literal values. Numbers come from the source text, since the parser holds only 64 bits.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use hcl_edit::Span;
 use hcl_edit::expr::{Expression, ObjectKey};
 use hcl_edit::parser;
 use hcl_edit::structure::Body;
-use tfwasm_value::{Attributes, Value, nfc, printable, quoted};
+use tfwasm_value::{Value, nfc, printable, quoted};
 
 use super::mask::{Masked, mask};
 
@@ -129,7 +130,7 @@ impl Source {
                 Value::List(items.collect::<Result<_, _>>()?)
             }
             Expression::Object(entries) => {
-                let mut fields = Attributes::new();
+                let mut fields = BTreeMap::new();
                 for (key, entry) in entries.iter() {
                     let name = self.key(key)?;
                     if fields.contains_key(&name) {
@@ -149,7 +150,7 @@ impl Source {
                     let read =
                         parse_value(&format!("{{{}}}", &self.text[piece.clone()])).map_err(here)?;
                     for (name, value) in read.as_map().into_iter().flatten() {
-                        if fields.insert(name.clone(), value.clone()).is_some() {
+                        if fields.insert(name.to_owned(), value.clone()).is_some() {
                             return Err(self.error(
                                 expression,
                                 format!("the key {} is written twice", quoted(name)),
@@ -157,7 +158,7 @@ impl Source {
                         }
                     }
                 }
-                Value::Map(fields)
+                Value::object(fields)
             }
             _ => return Err(not_literal()),
         })
@@ -165,9 +166,9 @@ impl Source {
 
     pub fn key(&self, key: &ObjectKey) -> Result<String, SyntaxError> {
         match key {
-            ObjectKey::Ident(name) => Ok(nfc(name.as_str().to_owned())),
+            ObjectKey::Ident(name) => Ok(nfc(name.as_str()).into()),
             ObjectKey::Expression(expression) => match self.value(expression)? {
-                Value::String(text) => Ok(text),
+                Value::String(text) => Ok(text.into()),
                 Value::Number(number) => Ok(number.to_string()),
                 Value::Bool(flag) => Ok(flag.to_string()),
                 _ => Err(self.error(expression, "a key must be a name or a string")),

@@ -29,9 +29,12 @@ impl From<&Value> for Expr {
             Value::List(items) | Value::Set(items) => {
                 Self::List(items.iter().map(Self::from).collect())
             }
-            Value::Map(fields) => {
-                Self::Object(fields.iter().map(|(k, v)| (k.clone(), v.into())).collect())
-            }
+            Value::Map(fields) => Self::Object(
+                fields
+                    .iter()
+                    .map(|(k, v)| (k.to_owned(), v.into()))
+                    .collect(),
+            ),
             Value::Dynamic(typed) => Self::Typed(typed.0.clone(), Box::new((&typed.1).into())),
             plain => Self::Plain(plain.clone()),
         }
@@ -64,7 +67,7 @@ impl Expr {
         match self {
             Self::Plain(value) => literal(value),
             Self::List(items) => list(items.iter().map(Self::inline)),
-            Self::Object(fields) => object(fields.iter().map(|(name, e)| (name, e.inline()))),
+            Self::Object(fields) => object(fields.iter().map(|(name, e)| (&**name, e.inline()))),
             Self::Typed(ty, inner) if ty.is_collection() => {
                 format!("to{}({})", ty.name(), inner.inline())
             }

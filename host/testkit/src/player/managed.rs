@@ -1,6 +1,7 @@
 //! The commands on a managed resource.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use tfwasm_lifecycle::{
@@ -84,7 +85,7 @@ impl Player {
             instance.move_in(MoveRequest {
                 source_type_name,
                 source_version: source.schema().version.into(),
-                source_json: json.to_string().as_bytes(),
+                source_json: json.as_bytes(),
                 source_private: &private,
             })
         })
@@ -97,7 +98,10 @@ impl Player {
 
     /// Plays `terraform destroy`, which first plans the configuration, and stops at any error in that.
     pub fn destroy_all(&mut self, type_name: &str, config: &Config) -> Result<(), Failure> {
-        self.instance(type_name, |instance| instance.destroy(Some(config)))
+        self.entropy.is_destroying.store(true, Ordering::Relaxed);
+        let destroyed = self.instance(type_name, |instance| instance.destroy(Some(config)));
+        self.entropy.is_destroying.store(false, Ordering::Relaxed);
+        destroyed
     }
 
     /// Plays a switch to another release of the guest, which reads what is stored.
@@ -121,8 +125,7 @@ impl Player {
             let json = json::encode(&object.state).map_err(broken(Phase::Upgrade))?;
             let version = old.schema().resources[&name].version;
             self.instance(&name, |instance| {
-                let upgraded =
-                    (instance.handle).upgrade(version.into(), json.to_string().as_bytes());
+                let upgraded = (instance.handle).upgrade(version.into(), json.as_bytes());
                 let state = instance.player.accept(Phase::Upgrade, upgraded)?;
                 instance.take_in(Phase::Upgrade, Object { state, ..object })
             })?;
@@ -224,7 +227,7 @@ impl Instance<'_> {
         let moved = handle(&provider, Kind::Managed, &schema.name)?.move_here(request);
         let object = self.player.accept(phase, moved)?;
         let json = json::encode(&object.state).map_err(broken(phase))?;
-        let upgraded = (self.handle).upgrade(schema.version.into(), json.to_string().as_bytes());
+        let upgraded = (self.handle).upgrade(schema.version.into(), json.as_bytes());
         let state = self.player.accept(phase, upgraded)?;
         self.take_in(phase, Object { state, ..object })
     }
@@ -309,7 +312,7 @@ impl Instance<'_> {
             return Ok(Object::default());
         };
         let json = json::encode(&stored.state).map_err(broken(phase))?;
-        let upgraded = (self.handle).upgrade(schema.version.into(), json.to_string().as_bytes());
+        let upgraded = (self.handle).upgrade(schema.version.into(), json.as_bytes());
         let state = self.player.accept(phase, upgraded).map_err(Failure::late)?;
         check_unchanged(&stored.state, &state)?;
         Ok(Object { state, ..stored })

@@ -127,7 +127,7 @@ impl Player {
         });
         if guest.schema().seals() {
             settings.put("age_identity", sealing::IDENTITY.into());
-            settings.put(SEAL_TO, Value::List(vec![AGE_RECIPIENTS[0].into()]));
+            settings.put(SEAL_TO, Value::list([AGE_RECIPIENTS[0].into()]));
         }
         Self {
             guest,
@@ -252,7 +252,7 @@ impl Player {
             self.settings.get("secret").as_str(),
             settings.get("secret_check"),
         ) {
-            settings.put("secret_check", Value::String(check_of(secret)));
+            settings.put("secret_check", check_of(secret).into());
         }
         let settings = convert(settings, &provider.block().ty());
         settings.map_err(|error| Failure::mistake(format!("in the provider's settings, {error}")))

@@ -68,7 +68,7 @@ fn check_compatible(planned: &Value, actual: &Value) -> Checked {
         (Value::Map(before), Value::Map(after)) => {
             before
                 .iter()
-                .try_for_each(|(key, item)| within(Step::Key(key.clone()), item))?;
+                .try_for_each(|(key, item)| within(Step::Key(key.to_owned()), item))?;
             before.len() == after.len()
         }
         // Elements match by value, both ways, and may merge.

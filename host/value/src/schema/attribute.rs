@@ -298,9 +298,9 @@ impl Attribute {
             Some(nested) => match nested.nesting {
                 Nesting::Single => Value::Null,
                 Nesting::Group => nested.block.empty(),
-                Nesting::List => Value::List(Vec::new()),
-                Nesting::Set => Value::Set(Vec::new()),
-                Nesting::Map => Value::Map(Attributes::new()),
+                Nesting::List => Value::list([]),
+                Nesting::Set => Value::set([]),
+                Nesting::Map => Value::Map(Attributes::default()),
             },
         }
     }

@@ -124,7 +124,7 @@ impl Bounds {
                 .one_of
                 .iter()
                 .filter_map(|choice| json::encode(choice).ok());
-            let choices: Vec<String> = choices.map(|json| json.to_string()).collect();
+            let choices: Vec<String> = choices.collect();
             return Some(format!("must be one of {}", printable(&choices.join(", "))));
         }
         None

@@ -134,7 +134,7 @@ impl Object {
         let Some(json) = self.take(key) else {
             return Ok(None);
         };
-        match Type::from_json(&json) {
+        match Type::parse(json.to_string().as_bytes()) {
             Some(ty) if ty.depth() <= MAX_TYPE_DEPTH => Ok(Some(ty)),
             Some(_) => Err(self.error(format!("`{key}` is nested more than {MAX_TYPE_DEPTH} deep"))),
             None => Err(self.error(format!(
@@ -146,7 +146,7 @@ impl Object {
     pub fn value(&mut self, key: &str, ty: &Type) -> Result<Option<Value>, SchemaError> {
         let read = self
             .take(key)
-            .map(|json| conform(json::untyped(json)?, ty))
+            .map(|json| conform(json::decode_untyped(json.to_string().as_bytes())?, ty))
             .transpose();
         read.map_err(|error| self.error(format!("in `{key}`, {error}")))
     }
@@ -155,7 +155,7 @@ impl Object {
         let items: Vec<Json> = self.or_default(key)?;
         let read = items
             .into_iter()
-            .map(|json| conform(json::untyped(json)?, ty));
+            .map(|json| conform(json::decode_untyped(json.to_string().as_bytes())?, ty));
         read.collect::<Result<_, _>>()
             .map_err(|error| self.error(format!("in `{key}`, {error}")))
     }

@@ -343,6 +343,16 @@ static const tf_value *native_compute(const tf_value *args) {
   return tf_set(results, "has_token", tf_bool(!tf_is_null(tf_get(tf_settings(), "token"))));
 }
 
+static const tf_value *drawn_compute(const tf_value *args) {
+  return copy_without(native_compute(args), "has_token");
+}
+
+static const tf_attribute drawn[] = {
+    {.name = "round", .type = TF_NUMBER, .required = true, .on_change = TF_UPDATE},
+    {.name = "result", .type = TF_STRING, .computed = true, .follows = true},
+    {0},
+};
+
 static const tf_attribute native[] = {
     {.name = "seed", .type = TF_STRING, .required = true},
     {.name = "result", .type = TF_STRING, .computed = true},
@@ -375,6 +385,7 @@ static const tf_resource resources[] = {
      .refuse_replace = "Change triggers instead.",
      .attributes = counter,
      .compute = counter_compute},
+    {.name = "conformance_drawn", .attributes = drawn, .compute = drawn_compute},
     {.name = "conformance_secret",
      .secret = true,
      .seal = true,

@@ -274,6 +274,16 @@ var native = tf.Resource{
 	},
 }
 
+var drawn = tf.Resource{
+	Attributes: tf.Attributes{
+		"round":  {Type: tf.NumberType, Required: true, OnChange: tf.Update},
+		"result": {Type: tf.StringType, Computed: true, Follows: true},
+	},
+	Compute: func(*tf.Context, tf.Object) (tf.Object, error) {
+		return tf.Object{"result": fmt.Sprint(rand.Uint64())}, nil
+	},
+}
+
 func init() {
 	tf.Serve(tf.Guest{
 		Name:    "conformance",
@@ -289,6 +299,7 @@ func init() {
 			"conformance_lease":   lease,
 			"conformance_ticket":  ticket,
 			"conformance_counter": counter,
+			"conformance_drawn":   drawn,
 			"conformance_secret":  secret,
 			"conformance_key":     {Secret: true, SealOnly: true, Attributes: secret.Attributes, Compute: secret.Compute},
 		},

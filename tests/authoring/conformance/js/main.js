@@ -165,6 +165,14 @@ const native = dataSource({
   }),
 });
 
+const drawn = resource({
+  attributes: {
+    round: { type: "number", required: true, on_change: "update" },
+    result: { type: "string", computed: true, follows: true },
+  },
+  compute: () => ({ result: `${Math.random()} ${Math.random()}` }),
+});
+
 /** @param {import("tfwasm").Numeric} value */
 function whole(value) {
   if (typeof value === "bigint" || Number.isInteger(value)) return BigInt(String(value));
@@ -222,6 +230,7 @@ export default guest({
     conformance_lease: lease,
     conformance_ticket: ticket,
     conformance_counter: counter,
+    conformance_drawn: drawn,
     conformance_secret: secret,
     conformance_key: { ...secret, seal: "only" },
   },

@@ -212,6 +212,17 @@ def native(context: Context, args: Values) -> Values:
     return {"result": result, "has_token": context.settings["token"] is not None}
 
 
+@guest.resource(
+    "conformance_drawn",
+    attributes={
+        "round": Attribute("number", required=True, on_change="update"),
+        "result": Attribute("string", computed=True, follows=True),
+    },
+)
+def drawn(context: Context, args: Values) -> Values:
+    return {"result": native(context, args)["result"]}
+
+
 guest.view(
     "has_token",
     data_source="conformance_native",

@@ -10,6 +10,14 @@ object! {
         rand: u64,
         old_rand: u64,
     }
+
+    struct Round {
+        round: u8 = update_in_place(),
+    }
+
+    struct Drawn {
+        result: String = follows(),
+    }
 }
 
 fn draw(_: Arguments, _: &mut Context) -> Result<Draws> {
@@ -23,4 +31,9 @@ fn draw(_: Arguments, _: &mut Context) -> Result<Draws> {
 
 const DRAWS: Resource<Arguments, Draws> = Resource::new("ordinary_draws", draw).seed();
 
-export!(Guest::new("ordinary", "0.1.0").resources(&[&DRAWS]));
+const DRAWN: Resource<Round, Drawn> = Resource::new("ordinary_drawn", |_, _| {
+    let result = uuid::Uuid::new_v4().to_string();
+    Ok(Drawn { result })
+});
+
+export!(Guest::new("ordinary", "0.1.0").resources(&[&DRAWS, &DRAWN]));

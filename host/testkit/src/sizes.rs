@@ -5,10 +5,10 @@ use tfwasm_value::Value;
 use crate::hcl::Expr;
 
 /// Names and indices, from the top.
-pub(super) type Place = Vec<String>;
+pub(crate) type Place = Vec<String>;
 
 /// Each part with its place, the outer ones first. The first is the whole.
-pub(super) fn parts(input: &Expr) -> Vec<(Place, Expr)> {
+pub(crate) fn parts(input: &Expr) -> Vec<(Place, Expr)> {
     let mut all = vec![(Place::new(), input.clone())];
     let mut next = 0;
     while let Some((place, mut part)) = all.get(next).cloned() {
@@ -19,16 +19,21 @@ pub(super) fn parts(input: &Expr) -> Vec<(Place, Expr)> {
     all
 }
 
-pub(super) fn with(input: &Expr, place: &[String], part: Expr) -> Expr {
-    let Some((first, rest)) = place.split_first() else {
-        return part;
-    };
+/// The input with other parts in those places.
+pub(crate) fn with<'p>(input: &Expr, parts: impl IntoIterator<Item = (&'p Place, Expr)>) -> Expr {
+    fn at<'e>(expr: &'e mut Expr, step: &String) -> Option<&'e mut Expr> {
+        match expr {
+            Expr::Plain(_) => None,
+            Expr::List(items) => items.get_mut(step.parse::<usize>().ok()?),
+            Expr::Object(fields) => fields.get_mut(step),
+            Expr::Typed(_, inner) | Expr::Blocks(_, inner) | Expr::Later(inner) => Some(inner),
+        }
+    }
     let mut input = input.clone();
-    if let Some((_, child)) = children(&mut input)
-        .into_iter()
-        .find(|(name, _)| name == first)
-    {
-        *child = with(child, rest, part);
+    for (place, part) in parts {
+        if let Some(old) = place.iter().try_fold(&mut input, at) {
+            *old = part;
+        }
     }
     input
 }
@@ -51,7 +56,7 @@ fn children(expr: &mut Expr) -> Vec<(String, &mut Expr)> {
 }
 
 /// A collection grows by variants of its first element, so an empty one cannot.
-pub(super) fn resized(part: &Expr, size: usize) -> Option<Expr> {
+pub(crate) fn resized(part: &Expr, size: usize) -> Option<Expr> {
     let nth = |first: &Expr, n: usize| match first {
         Expr::Plain(Value::String(text)) if n > 0 => {
             Expr::Plain(format!("{text}{n}").as_str().into())
@@ -85,11 +90,11 @@ pub(super) fn resized(part: &Expr, size: usize) -> Option<Expr> {
 }
 
 /// Each input that is simpler in one part, the boldest cut of each part first.
-pub(super) fn simpler(input: &Expr) -> impl Iterator<Item = Expr> {
+pub(crate) fn simpler(input: &Expr) -> impl Iterator<Item = Expr> {
     let forms = move |(place, part): (Place, Expr)| {
         cuts(&part)
             .into_iter()
-            .map(move |cut| with(input, &place, cut))
+            .map(move |cut| with(input, [(&place, cut)]))
     };
     parts(input).into_iter().flat_map(forms)
 }
