@@ -8,7 +8,7 @@ export CHECKPOINT_DISABLE=1
 
 # Paths in the caller's variables are relative to where the caller stands.
 for variable in CARGO_TARGET_DIR TFWASM_TERRAFORM TFWASM_TOFU TFWASM_TERRAFORM_1_3 \
-  TFWASM_TERRAFORM_1_5 TFWASM_HASHICORP_PLUGINS TFWASM_POSTGRESQL_PLUGINS TFWASM_RUNTIMES; do
+  TFWASM_TERRAFORM_1_5 TFWASM_HASHICORP_PLUGINS TFWASM_POSTGRESQL_PLUGINS TFWASM_NEW_AGE TFWASM_RUNTIMES; do
   value=${!variable:-}
   if [[ -n $value && $value != /* && ($value == */* || -d $value || $variable == CARGO_*) ]]; then
     export "$variable=$PWD/$value"
@@ -161,9 +161,11 @@ need_guest_languages() {
   need has_js js \
     "Install Node.js 22.18 or later, and run: npm install --global @bytecodealliance/jco@1.42.0" \
     nodejs=24.16.0 npm:@bytecodealliance/jco@1.42.0
-  need has_go go "Install Go 1.26 or later (https://go.dev/dl)." go-nocgo=1.26.3
+  need_go
   need_zig
 }
+
+need_go() { need has_go go "Install Go 1.26 or later (https://go.dev/dl)." go-nocgo=1.26.3; }
 
 need_zig() { need has_c zig "Install Zig 0.15 (https://ziglang.org/download)." zig=0.15.2; }
 
@@ -216,6 +218,19 @@ has_postgresql() { at_least 14 initdb --version && at_least 14 postgres --versio
 
 has_openssl() { openssl passwd -6 test >/dev/null 2>&1; }
 
+# It makes post-quantum keys, which Debian's cannot.
+need_new_age() {
+  [[ -n ${TFWASM_NEW_AGE:-} ]] && return
+  export TFWASM_NEW_AGE=$tools/age-1.4.0/bin
+  [[ -x $TFWASM_NEW_AGE/age-keygen ]] && return
+  need_go
+  say "Building age 1.4.0 into .tools/age-1.4.0"
+  GOBIN=$TFWASM_NEW_AGE go install filippo.io/age/cmd/age{,-keygen}@v1.4.0 ||
+    fail "could not build age 1.4.0. Download it, and name its folder in TFWASM_NEW_AGE."
+}
+
+has_jq() { at_least 1.6 jq --version; }
+
 # The programs that judge our password hashes, certificates and sealed values.
 need_verifiers() {
   need has_postgresql postgresql-18.6 "Install PostgreSQL 14 or later, with initdb on PATH." postgresql=18.6
@@ -224,6 +239,9 @@ need_verifiers() {
     terraform-provider-postgresql=1.26.0
   need has_openssl openssl "Install OpenSSL 3." openssl=3
   need_debian age age
+  need_debian age-keygen age
+  need_new_age
+  need has_jq jq "Install jq." jq=1
   need_debian argon2 argon2
   need_debian htpasswd apache2-utils libapr1 libaprutil1 libexpat1
 }

@@ -1,4 +1,4 @@
-//! `examples/database-roles` against a real PostgreSQL, through what `docs/emergencies.md` foresees.
+//! `examples/database-roles` against a real PostgreSQL.
 
 use time::Duration;
 
@@ -91,8 +91,13 @@ fn one_role_can_always_log_in_and_no_retired_password_can(cli: &Cli) {
     team.workspace.var("recipients", &next_key.list());
     assert!(!team.apply(next_key));
     team.identity = next_key.identity.to_owned();
-    team.workspace.var("resend", "1");
-    assert!(!team.apply(next_key));
+    let (user, password) = team.issued.pop().unwrap();
+    team.workspace.var(
+        "renew",
+        &format!("{{ {} = \"leak\" }}", user.trim_start_matches("app_")),
+    );
+    assert!(team.apply(next_key));
+    team.database.log_in(&user, &password).failed();
     team.workspace.var("age_identity", "");
     team.workspace.assert_settled();
 }

@@ -9,11 +9,13 @@ mod postgres;
 
 mod allocation;
 mod assignment;
+mod audit;
 mod damage;
 mod database;
 mod examples;
 mod expiry;
 mod generate_at;
+mod guide;
 mod hashes;
 mod install;
 mod lifecycle;

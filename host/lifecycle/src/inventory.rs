@@ -55,10 +55,10 @@ impl Inventory {
                 format!("This {type_name} would lose its `{shown}`"),
                 format!(
                     "The state has a value for it, but this version of the provider has no such attribute. Nothing \
-                     was changed. Go back to the version that wrote the state. If the guest has renamed it, its \
+                     was changed. Go back to the version that wrote the state: restore the lock file, and run `init`. If the guest has renamed it, its \
                      author must raise the schema version, and carry the value over in `upgrade`.\n\n\
-                     To give the value up, apply once with {DROP}={dotted} in the environment. A destroy \
-                     needs only -refresh=false."
+                     To give the value up, apply once with {DROP}={dotted} in the environment. Its new name, if it \
+                     has one, then stays null. If a destroy meets this error, add -refresh=false."
                 ),
             )
         };

@@ -219,6 +219,14 @@ impl Private {
         }
     }
 
+    /// The secrets that a `moved` block has brought, and that no apply has sealed yet.
+    pub fn arriving(self) -> Option<Secrets> {
+        match self.stored.custody {
+            Custody::Arriving(_, secrets) => Some(secrets),
+            _ => None,
+        }
+    }
+
     fn from_fields(
         mut fields: Map<String, Json>,
         inventory: Option<Inventory>,

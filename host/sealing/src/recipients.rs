@@ -59,8 +59,8 @@ impl Recipients {
         match kinds {
             [Some(classic), Some(quantum)] => Err(Invalid(format!(
                 "{quantum} is a post-quantum key, and {classic} is a classic one. age refuses to mix them, \
-                 so one kind needs new keys. `age-keygen -pq` makes a post-quantum key, and an age before \
-                 1.4 makes a classic one by default."
+                 so one kind needs new keys. Since age 1.4, `age-keygen` makes a post-quantum key, and \
+                 `age-keygen -pq=false` a classic one."
             ))),
             [None, None] if seal_to.is_known() => Err(Invalid(
                 "It is empty, so nobody could open the value. List a recipient.".to_owned(),

@@ -98,13 +98,11 @@ impl Diff {
         for gap in &changes.gaps {
             output::print(printable(&format!("not compared: {gap}")))?;
         }
-        let acceptable = changes
-            .with(Impact::Breaks)
-            .filter_map(|it| it.name.as_deref());
+        let acceptable = changes.findings.iter().filter_map(|it| it.name.as_deref());
         let names = Vec::from_iter(acceptable.map(|name| serde_json::json!(name).to_string()));
-        if !names.is_empty() {
+        if changes.with(Impact::Breaks).any(|it| it.name.is_some()) {
             output::hint(format_args!(
-                "if those changes are meant, add them to the end of tfwasm.toml, and build again:\n\n[accept]\n\"{}\" = [{}]\n",
+                "if those changes are meant, have this at the end of tfwasm.toml, and build again:\n\n[accept]\n\"{}\" = [{}]\n",
                 old.schema().version,
                 names.join(", ")
             ));

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod audit;
 mod build;
 mod call;
 mod completions;
@@ -43,6 +44,7 @@ enum Command {
     Package(package::Package),
     Publish(publish::Publish),
     Verify(verify::Verify),
+    Audit(audit::Audit),
     Completions(completions::Completions),
 }
 
@@ -55,6 +57,7 @@ impl Cli {
             Command::Call(call) => return call.run(),
             Command::Diff(diff) => return diff.run(),
             Command::Verify(verify) => return verify.run(),
+            Command::Audit(audit) => return audit.run(),
             Command::Run(run) => return run.run(),
             Command::Prune(prune) => prune.run()?,
             Command::Inspect(inspect) => inspect.run()?,

@@ -50,7 +50,8 @@ impl Caller<'_> {
         let way_out = match fault {
             Fault::Limit { setting, .. } if self.guest.is_packaged() => format!(
                 "Give it less to do at once. If that much is expected, run Terraform with \
-                 TFWASM_LIMITS={setting}=N in the environment, where N is a higher limit."
+                 TFWASM_LIMITS={setting}=N in the environment, where N is a higher limit, such as twice that. \
+                 Whoever makes the provider can raise it for good, with --limit."
             ),
             Fault::Limit { setting, .. } => format!(
                 "If that much is expected, add `--limit {setting}=N` to the tfwasm command. A guest \
@@ -70,7 +71,8 @@ impl Caller<'_> {
         // A fault's first paragraph is a clause, and any others show what the guest wrote.
         let fault = fault.to_string();
         let (clause, written) = fault.split_at(fault.find("\n\n").unwrap_or(fault.len()));
-        let detail = format!("The guest {clause}. Nothing was changed.{written}\n\n{way_out}");
+        let detail =
+            format!("The guest {clause}. This call changed nothing.{written}\n\n{way_out}");
         Diagnostic {
             cause: Cause::Fault,
             ..Diagnostic::error(summary, detail)
@@ -84,7 +86,7 @@ impl Caller<'_> {
             self.subject
         );
         let detail = format!(
-            "In its answer, {error}.\n\nThis is a bug in the guest. Nothing was changed; report it \
+            "In its answer, {error}.\n\nThis is a bug in the guest. This call changed nothing; report it \
              to the guest's author."
         );
         let path = self

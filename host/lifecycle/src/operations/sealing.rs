@@ -159,6 +159,11 @@ pub(super) fn plan(
             )),
         };
         op.heed(found.map(|it| it.at(Path::attribute(SEAL_TO))))?;
+        // Such a provider's own error says only that the password is wrong.
+        op.heed((!is_new).then(|| Diagnostic::warning(
+            format!("This {name} cannot be opened until the apply has sealed it"),
+            format!("A provider block that logs in with it gets no value in this plan. If one fails, first apply with -target={name}.NAME, with this resource's name for NAME."),
+        )).filter(|_| !old.version.is_null()))?;
     }
     (pending.reopened.iter()).for_each(|name| new.files.put(name, Value::Unknown));
     if is_new || old.version.is_null() {

@@ -58,7 +58,8 @@ impl Ledger {
                 let (name, old, key) = (entry.0, quoted(&old), quoted(&key));
                 let finding = format!(
                     "the keys {old} and {key} of `{name}` got the same secret. A stream starts again in each call, so \
-                     put the key into its name, as in stream(\"{name}/\" + key)"
+                     put the key into its name, as in stream(\"{name}/\" + key). A key that leaves and returns then gets \
+                     its old secret. To prevent that, draw from the language's own generator, and keep what the prior state has"
                 );
                 return Err(Failure::found(
                     Problem::BrokenPromise,
