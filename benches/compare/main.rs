@@ -1,10 +1,11 @@
 //! Runs tfwasm and hashicorp/random 3.9.0 in turn under real Terraform, and prints medians and
 //! ratios. Arguments choose sections: `start`, `one`, `many`, `empty`, `apply`, `scale`, `sealing`,
-//! `templates`, `garbage`, `values`, `memory`, `diff`, `libraries`, and `loop`, which is an author's.
+//! `templates`, `garbage`, `values`, `audit`, `memory`, `diff`, `libraries`, and `loop`, which is an author's.
 
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
+mod audit;
 mod author;
 mod contender;
 mod guests;
@@ -46,7 +47,7 @@ fn main() {
         .skip(1)
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let sections: [(&str, Section); 14] = [
+    let sections: [(&str, Section); 15] = [
         ("start", start),
         ("one", one),
         ("many", many),
@@ -57,6 +58,7 @@ fn main() {
         ("templates", templates),
         ("garbage", room::garbage),
         ("values", room::values),
+        ("audit", audit::large_states),
         ("memory", memory::large_values),
         ("diff", author::diff),
         ("libraries", room::libraries),

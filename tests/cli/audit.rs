@@ -139,6 +139,7 @@ fn a_sensitive_name_or_sealed_file_is_not_blamed() {
         |name: &str, value: Value| audit(state("1.11.0", "managed", json!({name: value}), &[name]));
     for (name, value) in [
         ("db_name", json!("shop")),
+        ("value", json!("ami-0abcdef1234567890")),
         ("value", json!(file)),
         ("value", json!(json!({"a": file}).to_string())),
         ("value", json!("")),

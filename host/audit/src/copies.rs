@@ -6,11 +6,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A shorter text occurs by chance.
 const WINDOW: usize = 8;
+const FILTER_BITS: u32 = 22;
 
 pub(crate) struct Index<T> {
     texts: Vec<(String, T)>,
     /// Which texts have that window, and where.
     windows: FxHashMap<[u8; WINDOW], Vec<(usize, usize)>>,
+    /// A bit for each of those, which spares nearly every lookup.
+    filter: Vec<u64>,
+}
+
+fn bit(window: [u8; WINDOW]) -> (usize, u64) {
+    let hash = u64::from_le_bytes(window).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - FILTER_BITS);
+    (hash as usize / 64, 1 << (hash % 64))
 }
 
 impl<T> Index<T> {
@@ -31,12 +39,25 @@ impl<T> Index<T> {
                 windows.entry(*window).or_default().push((number, at));
             }
         }
-        Self { texts, windows }
+        let mut filter = vec![0; 1 << (FILTER_BITS - 6)];
+        windows
+            .keys()
+            .map(|it| bit(*it))
+            .for_each(|(word, mask)| filter[word] |= mask);
+        Self {
+            texts,
+            windows,
+            filter,
+        }
     }
 
     pub fn within<'a>(&'a self, text: &str) -> impl Iterator<Item = &'a (String, T)> {
         let bytes = text.as_bytes();
         let windows = bytes.array_windows::<WINDOW>().enumerate();
+        let windows = windows.filter(|(_, window)| {
+            let (word, mask) = bit(**window);
+            self.filter[word] & mask != 0
+        });
         let hits = windows.filter_map(|(at, window)| Some((at, self.windows.get(window)?)));
         hits.flat_map(move |(at, filed)| {
             filed.iter().filter_map(move |&(number, offset)| {

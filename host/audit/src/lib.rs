@@ -9,6 +9,7 @@ mod way_out;
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use serde::Serialize;
 use tfwasm_sealing::{Envelope, Recipients};
 
@@ -89,28 +90,32 @@ pub fn audit(bytes: &[u8]) -> Result<Report, Unfit> {
     } = Document::read(bytes)?;
     let search = secrets::Search::new(&holders);
     let (mut findings, mut sealed) = (BTreeMap::<(String, String), Finding>::new(), Vec::new());
-    for holder in &holders {
+    let examined = holders.par_iter().map(|holder| {
         let address = search.redact(&holder.address);
+        let finding = |found: secrets::Found<'_>| Finding {
+            address: address.clone(),
+            attribute: search.redact(&found.attribute),
+            kind: found.kind,
+            copy_of: found.copy_of.map(|it| search.redact(it)),
+            when: holder.when,
+            way_out: way_out::of(holder, &found),
+            allowed: false,
+        };
+        let found = Vec::from_iter(search.within(holder).into_iter().map(finding));
+        (holder, address, found)
+    });
+    for (holder, address, found) in Vec::from_par_iter(examined) {
         if holder.when == When::Planned {
             let stored = findings.range_mut((address.clone(), String::new())..);
             for (_, finding) in stored.take_while(|(key, _)| key.0 == address) {
                 finding.when = When::Leaving;
             }
         }
-        for found in search.within(holder) {
-            let attribute = search.redact(&found.attribute);
-            let finding = findings.entry((address.clone(), attribute.clone()));
-            finding
+        for finding in found {
+            let entry = findings.entry((address.clone(), finding.attribute.clone()));
+            entry
                 .and_modify(|it| it.when = When::Stored)
-                .or_insert_with(|| Finding {
-                    address: address.clone(),
-                    attribute,
-                    kind: found.kind,
-                    copy_of: found.copy_of.map(|it| search.redact(it)),
-                    when: holder.when,
-                    way_out: way_out::of(holder, &found),
-                    allowed: false,
-                });
+                .or_insert(finding);
         }
         if holder.is_sealed() && !holder.is_arriving() {
             let mut recipients = Recipients::names(&Envelope::of(&holder.values).to);

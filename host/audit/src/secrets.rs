@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use tfwasm_value::Value;
 
@@ -19,13 +20,13 @@ const HIDDEN: &str = "(secret)";
 /// A `random_string` of so many characters, or a `random_id` of so many bytes, is more than a name needs.
 const LONG: i64 = 16;
 
-struct Source {
+struct Source<'h> {
     kind: Kind,
-    address: String,
+    holder: &'h Holder,
     place: String,
 }
 
-pub(crate) struct Search(Index<Source>);
+pub(crate) struct Search<'h>(Index<Source<'h>>);
 
 pub(crate) struct Found<'s> {
     pub attribute: String,
@@ -35,58 +36,21 @@ pub(crate) struct Found<'s> {
     pub copy_of: Option<&'s str>,
 }
 
-impl Search {
-    pub fn new(holders: &[Holder]) -> Self {
-        let (mut sources, mut names) = (Vec::new(), FxHashSet::default());
+impl<'h> Search<'h> {
+    pub fn new(holders: &'h [Holder]) -> Self {
+        let mut sources = Vec::from_par_iter(holders.par_iter().flat_map_iter(sources));
+        let mut names = FxHashSet::default();
         for holder in holders {
-            holder.leaves(|leaf| {
-                let Some(text) = leaf.value.as_str() else {
-                    return;
-                };
-                names.extend(is_name(leaf.name).then_some(text));
-                let Some((kind, depth)) = own_kind(holder, leaf) else {
-                    return;
-                };
-                // A sensitive object also has hosts and ports, whose copies are harmless.
-                let is_whole = kind != Kind::Sensitive
-                    || depth == leaf.path.len()
-                    || suggests_secret(leaf.name);
-                let json = as_json(text).unwrap_or_default();
-                let parts = fields(&json, "")
-                    .into_iter()
-                    .filter(|(name, it)| suggests_secret(name) && !is_name(name) && !is_public(it));
-                let (address, place) = (
-                    &holder.address,
-                    place(&holder.address, &attribute(&leaf.path[..depth])),
-                );
-                for text in parts
-                    .map(|(_, it)| it)
-                    .chain(is_whole.then(|| text.to_owned()))
-                {
-                    let is_made = holder.type_name.starts_with("random_")
-                        || holder.type_name == "tls_private_key";
-                    sources.push((
-                        !is_made,
-                        text,
-                        Source {
-                            kind,
-                            address: address.clone(),
-                            place: place.clone(),
-                        },
-                    ));
-                }
-            });
+            holder.leaves(|leaf| names.extend(leaf.value.as_str().filter(|_| is_name(leaf.name))));
         }
-        sources.retain(|(_, text, source)| {
+        sources.retain(|(text, source)| {
             source.kind != Kind::Sensitive || !names.contains(text.as_str())
         });
-        sources.sort_by_key(|(is_passed_on, _, source)| (source.kind, *is_passed_on));
-        Self(Index::new(
-            sources
-                .into_iter()
-                .map(|(_, text, source)| (text, source))
-                .collect(),
-        ))
+        let is_made = |holder: &Holder| {
+            holder.type_name.starts_with("random_") || holder.type_name == "tls_private_key"
+        };
+        sources.sort_by_cached_key(|(_, source)| (source.kind, !is_made(source.holder)));
+        Self(Index::new(sources))
     }
 
     pub fn within(&self, holder: &Holder) -> Vec<Found<'_>> {
@@ -127,8 +91,8 @@ impl Search {
         leaf: &Leaf<'_, '_>,
         own: Option<Kind>,
     ) -> Option<(Kind, Option<&str>)> {
-        let counts = |source: &&Source| match source.kind {
-            _ if source.address == holder.address
+        let counts = |source: &&Source<'_>| match source.kind {
+            _ if source.holder.address == holder.address
                 && (own.is_some() || source.kind != Kind::Sensitive) =>
             {
                 false
@@ -194,6 +158,38 @@ impl Search {
     }
 }
 
+/// The texts whose copies to look for.
+fn sources(holder: &Holder) -> Vec<(String, Source<'_>)> {
+    let mut all = Vec::new();
+    holder.leaves(|leaf| {
+        let Some((text, (kind, depth))) = leaf.value.as_str().zip(own_kind(holder, leaf)) else {
+            return;
+        };
+        // A sensitive object also has hosts and ports, whose copies are harmless.
+        let is_whole =
+            kind != Kind::Sensitive || depth == leaf.path.len() || suggests_secret(leaf.name);
+        let json = as_json(text).unwrap_or_default();
+        let parts = fields(&json, "")
+            .into_iter()
+            .filter(|(name, it)| suggests_secret(name) && !is_name(name) && !is_public(it));
+        for text in parts
+            .map(|(_, it)| it)
+            .chain(is_whole.then(|| text.to_owned()))
+        {
+            let place = place(&holder.address, &attribute(&leaf.path[..depth]));
+            all.push((
+                text,
+                Source {
+                    kind,
+                    holder,
+                    place,
+                },
+            ));
+        }
+    });
+    all
+}
+
 /// What the leaf is by itself, and how many steps of its path to show.
 fn own_kind(holder: &Holder, leaf: &Leaf<'_, '_>) -> Option<(Kind, usize)> {
     let top = match leaf.path.first() {
@@ -214,7 +210,9 @@ fn own_kind(holder: &Holder, leaf: &Leaf<'_, '_>) -> Option<(Kind, usize)> {
         _ if holder.mode != Mode::Other && text.is_some_and(has_private_key) => {
             return Some((Kind::PrivateKey, leaf.marked.unwrap_or(leaf.path.len())));
         }
-        _ if is_name(leaf.name) || text.is_some_and(is_public) => return None,
+        _ if leaf.marked.is_none() || is_name(leaf.name) || text.is_some_and(is_public) => {
+            return None;
+        }
         // Its write-only twin is in use, or what it gets is sealed.
         _ if leaf.value.is_unknown()
             && (!holder.values.get(&format!("{top}_wo_version")).is_null()

@@ -1,10 +1,12 @@
 //! What a text holds, in whichever encoding.
 
+use std::borrow::Cow;
 use std::io::Read;
+use std::sync::LazyLock;
 
 use base64::Engine;
-use base64::alphabet::STANDARD;
-use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
+use base64::alphabet::{STANDARD, URL_SAFE};
+use base64::engine::general_purpose::{GeneralPurpose, GeneralPurposeConfig, NO_PAD};
 use flate2::read::GzDecoder;
 use percent_encoding::percent_decode_str;
 use tfwasm_value::{Value, json};
@@ -17,15 +19,22 @@ const GROWTH: u64 = 100;
 
 /// Tries the text, and then each way to decode it.
 pub(crate) fn in_any_encoding<T>(text: &str, find: &impl Fn(&str) -> Option<T>) -> Option<T> {
-    decoded(text, DEPTH, find)
-}
-
-fn decoded<T>(text: &str, depth: usize, find: &impl Fn(&str) -> Option<T>) -> Option<T> {
-    let decoders = [unescape, from_url, from_base64]
-        .into_iter()
-        .take_while(|_| depth > 0);
-    let mut inner = decoders.filter_map(|decode| decode(text).filter(|it| it != text));
-    find(text).or_else(|| inner.find_map(|it| decoded(&it, depth - 1, find)))
+    // Decoders in another order often give the same.
+    let (mut all, mut next) = (vec![(Cow::Borrowed(text), DEPTH)], 0);
+    while let Some((text, depth)) = all.get(next) {
+        if let Some(found) = find(text) {
+            return Some(found);
+        }
+        let inner = [unescape, from_url, from_base64]
+            .map(|decode| Some((depth.checked_sub(1)?, decode(text)?)));
+        for (depth, text) in inner.into_iter().flatten() {
+            if all.iter().all(|(it, _)| *it != text) {
+                all.push((text.into(), depth));
+            }
+        }
+        next += 1;
+    }
+    None
 }
 
 /// JSON's escapes, which may stand anywhere, as in a script.
@@ -59,18 +68,19 @@ fn from_url(text: &str) -> Option<String> {
 
 /// Every run of base64 that holds text, joined, since its lines may be wrapped.
 fn from_base64(text: &str) -> Option<String> {
-    const LENIENT: GeneralPurpose =
-        GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
-    let runs = text
-        .as_bytes()
-        .split(|b| !b.is_ascii_alphanumeric() && !b"+/-_".contains(b));
+    const LENIENT: GeneralPurposeConfig = NO_PAD.with_decode_allow_trailing_bits(true);
+    static ALPHABETS: [GeneralPurpose; 2] = [
+        GeneralPurpose::new(&STANDARD, LENIENT),
+        GeneralPurpose::new(&URL_SAFE, LENIENT),
+    ];
+    // A test of ranges would be mispredicted at every other byte.
+    static IS_BASE64: LazyLock<[bool; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|b| (b as u8).is_ascii_alphanumeric() || b"+/-_".contains(&(b as u8)))
+    });
+    let is_base64 = &*IS_BASE64;
+    let runs = text.as_bytes().split(|b| !is_base64[usize::from(*b)]);
     let texts = runs.filter(|run| run.len() > 10).filter_map(|run| {
-        let standard = run.iter().map(|b| match b {
-            b'-' => b'+',
-            b'_' => b'/',
-            other => *other,
-        });
-        let bytes = LENIENT.decode(Vec::from_iter(standard)).ok()?;
+        let bytes = ALPHABETS.iter().find_map(|it| it.decode(run).ok())?;
         if !bytes.starts_with(&[0x1f, 0x8b]) {
             return String::from_utf8(bytes).ok();
         }
@@ -86,6 +96,9 @@ fn from_base64(text: &str) -> Option<String> {
 
 /// By its last line, since a pattern that looks for keys has only the first.
 pub(crate) fn has_private_key(text: &str) -> bool {
+    if !text.contains("KEY") {
+        return false;
+    }
     let mut labels = text
         .split("-----END ")
         .skip(1)
@@ -97,7 +110,7 @@ pub(crate) fn has_private_key(text: &str) -> bool {
             .any(|it| it.len() > 50 && it.starts_with(['1', 'P']))
 }
 
-/// Whether it has nothing but sealed files, recipients, certificates and public keys, also as JSON or base64.
+/// Whether it has nothing but AWS's ids, sealed files, recipients, certificates and public keys, also as JSON or base64.
 pub(crate) fn is_public(text: &str) -> bool {
     let is_armored = |(label, rest): (&str, &str)| {
         ["AGE ENCRYPTED FILE", "CERTIFICATE", "PUBLIC KEY"].contains(&label)
@@ -109,7 +122,7 @@ pub(crate) fn is_public(text: &str) -> bool {
             .next()
             .into_iter()
             .flat_map(str::split_whitespace)
-            .all(|it| it.starts_with("age1") && it.len() > 60)
+            .all(is_public_word)
             && blocks.all(|it| it.split_once("-----").is_some_and(is_armored))
     };
     match as_json(text) {
@@ -121,6 +134,17 @@ pub(crate) fn is_public(text: &str) -> bool {
         }
         None => is_plainly(text),
     }
+}
+
+/// The aws provider marks every parameter that it reads, and most are the ids of images and networks.
+fn is_public_word(word: &str) -> bool {
+    let is_id = |(kind, rest): (&str, &str)| {
+        ["ami", "vpc", "subnet", "sg"].contains(&kind)
+            && rest.bytes().all(|b| b.is_ascii_hexdigit())
+    };
+    word.starts_with("age1") && word.len() > 60
+        || word.starts_with("arn:aws")
+        || word.split_once('-').is_some_and(is_id)
 }
 
 pub(crate) fn as_json(text: &str) -> Option<Value> {
