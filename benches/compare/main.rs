@@ -1,6 +1,6 @@
 //! Runs tfwasm and hashicorp/random 3.9.0 in turn under real Terraform, and prints medians and
 //! ratios. Arguments choose sections: `start`, `one`, `many`, `empty`, `apply`, `scale`, `sealing`,
-//! `templates`, `garbage`, `values`, `audit`, `memory`, `diff`, `libraries`, and `loop`, which is an author's.
+//! `templates`, `garbage`, `values`, `leaves`, `rsa`, `audit`, `memory`, `diff`, `libraries`, and `loop`, which is an author's.
 
 #[path = "../../tests/support/mod.rs"]
 mod support;
@@ -10,6 +10,7 @@ mod author;
 mod contender;
 mod guests;
 mod memory;
+mod pki;
 #[path = "../../tests/protocol/plugin.rs"]
 mod plugin;
 mod probe;
@@ -47,7 +48,7 @@ fn main() {
         .skip(1)
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let sections: [(&str, Section); 15] = [
+    let sections: [(&str, Section); 17] = [
         ("start", start),
         ("one", one),
         ("many", many),
@@ -58,6 +59,8 @@ fn main() {
         ("templates", templates),
         ("garbage", room::garbage),
         ("values", room::values),
+        ("leaves", pki::leaves),
+        ("rsa", pki::rsa_keys),
         ("audit", audit::large_states),
         ("memory", memory::large_values),
         ("diff", author::diff),

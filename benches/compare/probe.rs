@@ -48,7 +48,7 @@ pub fn measure(mut terraform: Command, source: &str, provider: &Path) -> [f64; 2
     );
     fs::copy(
         env::current_exe().unwrap(),
-        folder.path().join("terraform-provider-random"),
+        folder.path().join(provider.file_name().unwrap()),
     )
     .unwrap();
     let overrides = format!(

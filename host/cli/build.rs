@@ -1,10 +1,13 @@
-//! Builds the random guest, which the executable carries, and wraps it as a component.
+//! Builds the built-in guests, which the executable carries, and wraps them as components.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 const TARGET: &str = "wasm32-unknown-unknown";
+
+/// Not wide arithmetic, which LLVM 22 miscompiles: llvm/llvm-project#199910.
+const FLAGS: [&str; 1] = [r#"--cfg=getrandom_backend="custom""#];
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -13,17 +16,20 @@ fn main() {
         "wit",
         "guests/Cargo.toml",
         "guests/Cargo.lock",
+        "guests/calendar",
+        "guests/pki",
         "guests/random",
         "guests/sdk/rust",
     ] {
         println!("cargo::rerun-if-changed={input}");
     }
-    if let Err(error) = build() {
+    // One at a time, so that neither gets the features of the other.
+    if let Err(error) = ["random", "pki"].into_iter().try_for_each(build) {
         println!("cargo::error={error}");
     }
 }
 
-fn build() -> Result<()> {
+fn build(guest: &str) -> Result<()> {
     check_target()?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
     // Beside the profile's folder, so that a build, a test and a lint share one guest build.
@@ -35,7 +41,7 @@ fn build() -> Result<()> {
             "--release",
             "--locked",
             "--package",
-            "tfwasm-random",
+            &format!("tfwasm-{guest}"),
             "--target",
             TARGET,
         ])
@@ -53,16 +59,23 @@ fn build() -> Result<()> {
             cargo.env_remove(name);
         }
     }
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", remapped_paths()?.join("\x1f"));
+    let flags = [remapped_paths()?, FLAGS.map(String::from).into()].concat();
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     if !cargo.status()?.success() {
-        return Err("the random guest did not build; the compiler's output is below".into());
+        return Err(
+            format!("the {guest} guest did not build; the compiler's output is below").into(),
+        );
     }
-    let module = fs::read(target_dir.join(TARGET).join("release/tfwasm_random.wasm"))?;
+    let module = fs::read(
+        target_dir
+            .join(TARGET)
+            .join(format!("release/tfwasm_{guest}.wasm")),
+    )?;
     let component = wit_component::ComponentEncoder::default()
         .validate(true)
         .module(&module)?
         .encode()?;
-    Ok(fs::write(out.join("random.wasm"), component)?)
+    Ok(fs::write(out.join(format!("{guest}.wasm")), component)?)
 }
 
 /// Flags that keep this machine's folders out of the guest. The checkout's are already relative.

@@ -8,7 +8,8 @@ export CHECKPOINT_DISABLE=1
 
 # Paths in the caller's variables are relative to where the caller stands.
 for variable in CARGO_TARGET_DIR TFWASM_TERRAFORM TFWASM_TOFU TFWASM_TERRAFORM_1_3 \
-  TFWASM_TERRAFORM_1_5 TFWASM_HASHICORP_PLUGINS TFWASM_POSTGRESQL_PLUGINS TFWASM_NEW_AGE TFWASM_RUNTIMES; do
+  TFWASM_TERRAFORM_1_5 TFWASM_HASHICORP_PLUGINS TFWASM_POSTGRESQL_PLUGINS TFWASM_TLS_PLUGINS \
+  TFWASM_NEW_AGE TFWASM_RUNTIMES; do
   value=${!variable:-}
   if [[ -n $value && $value != /* && ($value == */* || -d $value || $variable == CARGO_*) ]]; then
     export "$variable=$PWD/$value"
@@ -139,6 +140,9 @@ need_references() {
   need_path TFWASM_HASHICORP_PLUGINS plugins terraform-provider-random-3.9.0 \
     "Get hashicorp/random 3.9.0 with \`terraform providers mirror\`, and name that folder in TFWASM_HASHICORP_PLUGINS." \
     terraform-provider-random=3.9.0
+  need_path TFWASM_TLS_PLUGINS plugins terraform-provider-tls-4.3.0 \
+    "Get hashicorp/tls 4.3.0 with \`terraform providers mirror\`, and name that folder in TFWASM_TLS_PLUGINS." \
+    terraform-provider-tls=4.3.0
 }
 
 has_python() {
@@ -244,6 +248,18 @@ need_verifiers() {
   need has_jq jq "Install jq." jq=1
   need_debian argon2 argon2
   need_debian htpasswd apache2-utils libapr1 libaprutil1 libexpat1
+}
+
+has_ssh_keygen() { command -v ssh-keygen >/dev/null; }
+
+has_keytool() { keytool -help >/dev/null 2>&1; }
+
+# The slower judges of keys and certificates.
+need_pki_judges() {
+  need has_ssh_keygen openssh "Install OpenSSH." openssh
+  need has_keytool openjdk "Install a JDK, with keytool on PATH." openjdk=21
+  need_path TFWASM_PKILINT bin pkilint "Run pip install pkilint jwcrypto, and name that bin folder in TFWASM_PKILINT." \
+    python=3.13 pip pip:pkilint==0.13.3 pip:jwcrypto==1.5.6
 }
 
 need_test_tools() {

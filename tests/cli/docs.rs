@@ -19,14 +19,18 @@ fn the_committed_reference_is_current() {
     // Outside a project, this also needs no --builtin.
     let run = folder.run(&["docs"]).ok();
     assert_contains(&run.stderr, &["Using the built-in random guest"]);
-    let fresh = texts(&folder.path("docs"));
-    let committed = texts(&repository().join("docs/reference"));
-    let mut names = fresh.keys().chain(committed.keys());
-    if let Some(name) = names.find(|name| fresh.get(*name) != committed.get(*name)) {
-        panic!(
-            "docs/reference/{name} is out of date. To refresh it, run:\n\n    \
-             cargo run --release -- docs --builtin --out docs/reference"
-        );
+    folder.line("docs --builtin=pki --out pki").ok();
+    for (guest, fresh, path) in [
+        ("random", "docs", "docs/reference"),
+        ("pki", "pki", "docs/pki"),
+    ] {
+        let [fresh, committed] = [folder.path(fresh), repository().join(path)].map(|it| texts(&it));
+        let mut names = fresh.keys().chain(committed.keys());
+        if let Some(name) = names.find(|name| fresh.get(*name) != committed.get(*name)) {
+            panic!(
+                "{path}/{name} is out of date. To refresh it, run:\n\n    cargo run --release -- docs --builtin={guest} --out {path}"
+            );
+        }
     }
 }
 

@@ -205,7 +205,14 @@ fn its_way_out_leads_to_a_clean_state(cli: &Cli) {
         findings(&workspace, Some(&[plan.file.to_str().unwrap()])),
         lines(waiting, "leaving")
     );
+    audit(
+        &workspace,
+        Some(&[plan.file.to_str().unwrap()]),
+        &["--allow-leaving"],
+    )
+    .ok();
     workspace.apply_with(&["-refresh-only"]);
+    audit(&workspace, None, &["--allow-leaving"]).failed();
     for shown in [None, Some(&[][..])] {
         assert_eq!(findings(&workspace, shown), lines(waiting, "stored"));
     }

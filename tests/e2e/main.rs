@@ -22,6 +22,7 @@ mod lifecycle;
 mod logs;
 mod lookups;
 mod migration;
+mod pki;
 mod policies;
 mod releases;
 mod rotation;

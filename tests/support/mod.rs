@@ -31,8 +31,8 @@ pub use plan::{Action, Change, Plan};
 pub use run::{Diagnostic, Run};
 pub use state::State;
 pub use tools::{
-    Cli, hashicorp_plugins, install, postgresql_plugins, provider_executable, random_plugins,
-    repository, runtimes, tfwasm,
+    Cli, hashicorp_plugins, install, named_folder, pki_plugins, postgresql_plugins,
+    provider_executable, random_plugins, repository, runtimes, tfwasm,
 };
 pub use workspace::Workspace;
 

@@ -162,6 +162,25 @@ pub fn random_plugins() -> &'static Path {
     })
 }
 
+/// The same for the pki guest.
+pub fn pki_plugins() -> &'static Path {
+    static DIR: OnceLock<PathBuf> = OnceLock::new();
+    DIR.get_or_init(|| {
+        let runtime = runtimes().join(format!("tfwasm-runtime-{}", Platform::native()));
+        let inputs = [Path::new(env!("CARGO_BIN_EXE_tfwasm")), &runtime];
+        made_once("pki-plugins", &inputs, |dir| {
+            drop(install(&[Path::new("--builtin=pki")], dir))
+        })
+    })
+}
+
+/// A folder that `scripts/test` names in that variable.
+pub fn named_folder(variable: &str) -> PathBuf {
+    let folder = env::var_os(variable)
+        .unwrap_or_else(|| panic!("{variable} is not set. scripts/test sets it"));
+    repository().join(folder)
+}
+
 /// A folder that `fill` makes of some files, and that is kept until one of them changes.
 fn made_once(kind: &str, inputs: &[&Path], fill: impl FnOnce(&Path)) -> PathBuf {
     let mut hasher = DefaultHasher::new();

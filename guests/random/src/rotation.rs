@@ -1,14 +1,12 @@
 //! `random_rotation`
 
 mod arrival;
-mod schedule;
 
 use std::collections::BTreeMap;
 
+use tfwasm_calendar::{Period, now, read_time, write_time};
 use tfwasm_sdk::{Context, Diagnostic, Resource, Result, Value, object};
 use time::OffsetDateTime;
-
-use self::schedule::{Period, read_time, write_time};
 
 type Triggers = Option<BTreeMap<String, Option<String>>>;
 
@@ -118,13 +116,13 @@ impl Rotation {
 
     fn next_after(&self, last: OffsetDateTime) -> Result<OffsetDateTime> {
         let start = read_anchor(&self.anchor)?.unwrap_or(last);
-        let next = Period::parse(&self.every)?.first_after(last, start);
+        let next = Period::parse("every", &self.every)?.first_after(last, start);
         next.ok_or_else(unusable)
     }
 
     fn warn_of_distant_anchor(&self, last: OffsetDateTime, context: &mut Context) -> Result<()> {
         if let Some(anchor) = read_anchor(&self.anchor)?
-            && Period::parse(&self.every)?.times(-1, anchor) > Some(last)
+            && Period::parse("every", &self.every)?.times(-1, anchor) > Some(last)
         {
             let detail = format!(
                 "Nothing rotates until {}, which is more than `every` after the last rotation. To \
@@ -143,16 +141,12 @@ fn set_entries(triggers: &Triggers) -> impl Iterator<Item = (&String, &Option<St
     entries.filter(|(_, value)| value.is_some())
 }
 
-fn now(context: &Context) -> Option<OffsetDateTime> {
-    OffsetDateTime::from_unix_timestamp((context.unix_ms()? / 1000) as i64).ok()
-}
-
 /// An unknown in one argument does not put off the check of the other.
 fn validate(config: &Value, _: &mut Context) -> Result<()> {
     if let Ok(anchor) = config.get("anchor") {
         read_anchor(&anchor)?;
     }
-    Period::parse(&config.get::<String>("every")?).map(drop)
+    Period::parse("every", &config.get::<String>("every")?).map(drop)
 }
 
 fn read_anchor(anchor: &Option<String>) -> Result<Option<OffsetDateTime>> {

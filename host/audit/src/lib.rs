@@ -127,6 +127,9 @@ pub fn audit(bytes: &[u8]) -> Result<Report, Unfit> {
             });
         }
     }
+    for finding in findings.values_mut().filter(|it| it.when == When::Leaving) {
+        way_out::LEAVING.clone_into(&mut finding.way_out);
+    }
     let resources = holders
         .iter()
         .filter(|it| it.is_resource())

@@ -93,7 +93,9 @@ impl<'h> Search<'h> {
     ) -> Option<(Kind, Option<&str>)> {
         let counts = |source: &&Source<'_>| match source.kind {
             _ if source.holder.address == holder.address
-                && (own.is_some() || source.kind != Kind::Sensitive) =>
+                && (own.is_some()
+                    || source.kind != Kind::Sensitive
+                    || source.holder.when != holder.when) =>
             {
                 false
             }
@@ -167,7 +169,8 @@ fn sources(holder: &Holder) -> Vec<(String, Source<'_>)> {
         };
         // A sensitive object also has hosts and ports, whose copies are harmless.
         let is_whole =
-            kind != Kind::Sensitive || depth == leaf.path.len() || suggests_secret(leaf.name);
+            (kind != Kind::Sensitive || depth == leaf.path.len() || suggests_secret(leaf.name))
+                && leaf.name != "id";
         let json = as_json(text).unwrap_or_default();
         let parts = fields(&json, "")
             .into_iter()

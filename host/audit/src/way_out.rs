@@ -1,24 +1,29 @@
 //! How to get a secret out of the state.
 
-use crate::Kind;
 use crate::holder::{Holder, Mode, without_keys};
 use crate::secrets::Found;
+use crate::{Kind, When};
+
+pub(crate) const LEAVING: &str =
+    "Apply this plan, and then delete it. To let it pass, add --allow-leaving.";
 
 pub(crate) fn of(holder: &Holder, found: &Found<'_>) -> String {
     let (type_name, argument) = (holder.type_name.as_str(), found.argument.as_str());
     let advice = match holder.mode {
         _ if holder.is_arriving() => "Apply, with the `moved` block in place and with no -target or -refresh-only. Old states and plans keep the value, so then rotate it.".to_owned(),
-        Mode::Output => "Remove the output, or give it the sealed file, which a recipient opens with `age -d`.".to_owned(),
+        Mode::Output => "Remove the output, or give it the sealed file, which a recipient opens with `age -d`. Give the rest of a URL an output of its own.".to_owned(),
         Mode::Variable => "Declare the variable with `ephemeral = true`, so that no plan saves it, and pass it only to write-only arguments and provider blocks.".to_owned(),
         Mode::Other => "Take it out of the configuration, and pass it in an ephemeral variable.".to_owned(),
         Mode::Data => format!("A data source stores all that it reads. Use an ephemeral resource, such as `ephemeral \"{type_name}\"` if the provider has it."),
         Mode::Managed => match (type_name, argument) {
             ("random_password" | "random_passphrase" | "random_bytes" | "random_password_hash", "result" | "bcrypt_hash" | "base64" | "hex" | "hash") => {
-                sealed_as(holder, &type_name.replacen('_', "_sealed_", 1))
+                moved(holder, "random", &type_name.replacen('_', "_sealed_", 1))
             }
-            ("random_string", "result") => format!("{}\n\nIf it is no secret, pass --allow.", sealed_as(holder, "random_sealed_password")),
+            ("random_string", "result") => format!("{}\n\nIf it is no secret, pass --allow.", moved(holder, "random", "random_sealed_password")),
             ("random_id", "hex") => "Make it a random_sealed_bytes, and import its `b64_std`. If it is no secret, pass --allow.".to_owned(),
-            ("tls_private_key", _) => "This type cannot be sealed. Make the key elsewhere, seal its file with `age -a`, and open that with random_unsealed.".to_owned(),
+            ("tls_private_key", _) => moved(holder, "pki", "pki_key"),
+            ("tls_self_signed_cert" | "tls_locally_signed_cert", _) => moved(holder, "pki", "pki_certificate"),
+            ("tls_cert_request", _) => moved(holder, "pki", "pki_request"),
             (_, "keepers" | "triggers" | "triggers_replace") | ("terraform_data", _) => {
                 "To act on a change of a secret, use its `sealed_version`. A provisioner can take the `value` of a random_unsealed.".to_owned()
             }
@@ -34,12 +39,15 @@ pub(crate) fn of(holder: &Holder, found: &Found<'_>) -> String {
     }
 }
 
-fn sealed_as(holder: &Holder, sealed: &str) -> String {
-    let (clear, name) = (&holder.type_name, &holder.name);
-    format!(
-        "With tfwasm's random provider, make it a {sealed}, and add this. The value stays.\n\n\
-         moved {{\n  from = {clear}.{name}\n  to   = {sealed}.{name}\n}}"
-    )
+fn moved(holder: &Holder, provider: &str, new: &str) -> String {
+    let (old, name) = (&holder.type_name, &holder.name);
+    let advice = format!("With tfwasm's {provider} provider, make it a {new}.");
+    match holder.when {
+        When::Planned => advice,
+        _ => format!(
+            "{advice} To keep its value, add this, and no keeper yet.\n\nmoved {{\n  from = {old}.{name}\n  to   = {new}.{name}\n}}"
+        ),
+    }
 }
 
 /// A state lists a write-only argument too, as null.

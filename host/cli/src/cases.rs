@@ -22,7 +22,7 @@ pub fn paths(named: &[PathBuf], guests: &[&Source]) -> Vec<PathBuf> {
         }
         Source::File(guest) => Some(guest.with_file_name(CASES)),
         Source::Project(_) => Some(CASES.into()),
-        Source::Builtin => None,
+        Source::Builtin(_) => None,
     });
     // A link that leads nowhere is an error, or its cases would go unplayed.
     let mut beside = Vec::from_iter(beside.filter(|path| path.symlink_metadata().is_ok()));

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use clap::{Args, ValueHint};
+use clap::{Args, ValueEnum, ValueHint};
 use etcetera::{BaseStrategy, choose_base_strategy};
 use tfwasm_author::Project;
 use tfwasm_sandbox::{Cache, Compiled, Limits};
@@ -14,7 +14,39 @@ use tfwasm_value::schema::GuestSchema;
 
 use crate::{output, progress};
 
-const RANDOM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/random.wasm"));
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Builtin {
+    Random,
+    Pki,
+}
+
+impl Builtin {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::from_str(name, false).ok()
+    }
+
+    fn load(self, limits: &Limits) -> Result<Compiled> {
+        match self {
+            Self::Random => compile(
+                "the random guest",
+                include_bytes!(concat!(env!("OUT_DIR"), "/random.wasm")),
+                limits,
+            ),
+            Self::Pki => compile(
+                "the pki guest",
+                include_bytes!(concat!(env!("OUT_DIR"), "/pki.wasm")),
+                limits,
+            ),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct BuiltinOption {
+    /// Use a built-in guest [default: random]
+    #[arg(long, value_name = "NAME", num_args = 0..=1, require_equals = true, default_missing_value = "random")]
+    pub builtin: Option<Builtin>,
+}
 
 /// Compiling takes about a CPU-second for each megabyte.
 const MAX_FILE: u64 = 256 << 20;
@@ -118,17 +150,16 @@ pub fn other_limits(limits: &Limits, usual: &Limits) -> Vec<String> {
 #[derive(Args)]
 pub struct GuestOptions {
     /// The guest [default: that of the project in this folder]
-    #[arg(value_name = "GUEST.wasm", value_hint = ValueHint::FilePath)]
+    #[arg(value_name = "GUEST.wasm", value_hint = ValueHint::FilePath, conflicts_with = "builtin")]
     guest: Option<PathBuf>,
 
-    /// Use the built-in random guest
-    #[arg(long, conflicts_with = "guest")]
-    builtin: bool,
+    #[command(flatten)]
+    builtin: BuiltinOption,
 }
 
 impl GuestOptions {
     pub fn source(&self, fallback: Fallback) -> Result<Source> {
-        Ok(Source::pick(self.guest.as_slice(), fallback.unless(self.builtin))?.remove(0))
+        Ok(Source::pick(self.guest.as_slice(), fallback.unless(&self.builtin))?.remove(0))
     }
 }
 
@@ -136,17 +167,16 @@ impl GuestOptions {
 #[derive(Args)]
 pub struct GuestsOptions {
     /// The guests. The first gives the provider its name [default: that of the project in this folder]
-    #[arg(value_name = "GUEST.wasm", value_hint = ValueHint::FilePath)]
+    #[arg(value_name = "GUEST.wasm", value_hint = ValueHint::FilePath, conflicts_with = "builtin")]
     guests: Vec<PathBuf>,
 
-    /// Use the built-in random guest
-    #[arg(long, conflicts_with = "guests")]
-    builtin: bool,
+    #[command(flatten)]
+    builtin: BuiltinOption,
 }
 
 impl GuestsOptions {
     pub fn sources(&self) -> Result<Vec<Source>> {
-        Source::pick(&self.guests, Fallback::Builtin.unless(self.builtin))
+        Source::pick(&self.guests, Fallback::Builtin.unless(&self.builtin))
     }
 }
 
@@ -158,13 +188,13 @@ pub enum Fallback {
     /// The project in the current folder, or else nothing.
     Refuse,
     /// The built-in guest, even in a project.
-    AlwaysBuiltin,
+    AlwaysBuiltin(Builtin),
 }
 
 impl Fallback {
     /// `--builtin` overrules a command's own.
-    pub fn unless(self, builtin: bool) -> Self {
-        if builtin { Self::AlwaysBuiltin } else { self }
+    pub fn unless(self, option: &BuiltinOption) -> Self {
+        option.builtin.map_or(self, Self::AlwaysBuiltin)
     }
 }
 
@@ -172,7 +202,7 @@ pub enum Source {
     File(PathBuf),
     /// The one in the current folder. It has been built.
     Project(Project),
-    Builtin,
+    Builtin(Builtin),
 }
 
 impl Source {
@@ -182,13 +212,13 @@ impl Source {
             return Ok(named.iter().cloned().map(Self::File).collect());
         }
         let source = match fallback {
-            Fallback::AlwaysBuiltin => Self::Builtin,
+            Fallback::AlwaysBuiltin(builtin) => Self::Builtin(builtin),
             Fallback::Builtin => Self::built_project()?.unwrap_or_else(|| {
                 output::note(
                     "Using the built-in random guest, since no guest is named and this folder \
                      has no tfwasm.toml.",
                 );
-                Self::Builtin
+                Self::Builtin(Builtin::Random)
             }),
             Fallback::Refuse => Self::built_project()?.context(
                 "no guest is named, and this folder has no tfwasm.toml; name a GUEST.wasm, \
@@ -219,13 +249,13 @@ impl Source {
                 let project = current_project().ok()??;
                 (same_file::is_same_file(project.component_path(), path).ok()?).then_some(project)
             }
-            Self::Builtin => None,
+            Self::Builtin(_) => None,
         }
     }
 
     /// Whether its author is the user.
     fn is_own(&self) -> bool {
-        matches!(self, Self::Builtin) || self.project().is_some()
+        matches!(self, Self::Builtin(_)) || self.project().is_some()
     }
 
     pub fn staleness(&self) -> Option<String> {
@@ -242,7 +272,7 @@ impl Source {
         match self {
             Self::File(path) => load(path, limits),
             Self::Project(project) => load(Path::new(&format!("{}.wasm", project.name())), limits),
-            Self::Builtin => compile("the random guest", RANDOM, limits),
+            Self::Builtin(builtin) => builtin.load(limits),
         }
     }
 }

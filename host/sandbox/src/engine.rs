@@ -56,6 +56,7 @@ pub(crate) fn config(target: &str, layout: Layout) -> wasmtime::Result<Config> {
         .operator_cost(costs())
         .epoch_interruption(true)
         .relaxed_simd_deterministic(true)
+        .wasm_wide_arithmetic(true)
         .wasm_memory64(false)
         // The thread that waits on a Mach port aborts the process if Ctrl-C interrupts it. All
         // engines of a process must agree on this, also those that only compile.

@@ -143,6 +143,12 @@ fn key(word: &str) -> Option<(String, Key)> {
     Some((key.to_public().to_string(), Box::new(key)))
 }
 
+pub fn is_sealed(text: &str) -> bool {
+    text.trim_start_matches('\u{feff}')
+        .trim_start()
+        .starts_with(BEGIN)
+}
+
 /// Without the white space that YAML, a heredoc or an editor adds.
 fn armor(file: &str) -> Result<String, Locked> {
     let file = file.trim_start_matches('\u{feff}').trim();

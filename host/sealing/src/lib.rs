@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use tfwasm_value::Value;
 use tfwasm_value::schema::{Resource, SEAL_TO, SEALED, SEALED_VERSION};
 
-pub use identities::{IDENTITY, Identities, Locked};
+pub use identities::{IDENTITY, Identities, Locked, is_sealed};
 pub use recipients::Recipients;
 
 /// What is wrong with keys. It never quotes one, since a private key may stand in any place.

@@ -1,6 +1,6 @@
 //! `docs/secrets.md` and `docs/emergencies.md`, as they are printed, against a real PostgreSQL.
 
-mod page;
+pub mod page;
 
 use std::path::PathBuf;
 use std::thread::sleep;
@@ -10,7 +10,7 @@ use self::page::{Shell, blocks};
 use crate::catalog::SECRET;
 use crate::postgres::Postgres;
 use crate::secret_check::CHECKS;
-use crate::support::{AGE_KEYS, Cli, each_cli, postgresql_plugins, random_plugins};
+use crate::support::{AGE_KEYS, Cli, each_cli, named_folder, postgresql_plugins, random_plugins};
 
 each_cli!(
     a_team_gets_out_of_each_emergency,
@@ -40,12 +40,7 @@ struct Team {
 impl Team {
     /// Has keys, and the guide's configuration after that edit.
     fn new(cli: &Cli, new_age: bool, edit: impl Fn(String) -> String) -> Self {
-        let age = new_age.then(|| {
-            PathBuf::from(
-                std::env::var_os("TFWASM_NEW_AGE")
-                    .expect("TFWASM_NEW_AGE, which scripts/test sets"),
-            )
-        });
+        let age = new_age.then(|| named_folder("TFWASM_NEW_AGE"));
         let (shell, database) = (Shell::new(cli, age.as_deref()), Postgres::start("admin"));
         let plugins = postgresql_plugins(shell.0.path());
         shell.run(&blocks(START, "sh")[0]);

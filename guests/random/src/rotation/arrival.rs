@@ -4,8 +4,8 @@ use tfwasm_sdk::{Context, Diagnostic, Result, Stored, Value};
 use time::Duration;
 
 use super::now;
-use super::schedule::{Period, read_time, write_time};
 use crate::parts::adoption::bad_id;
+use tfwasm_calendar::{Period, read_time, write_time};
 
 /// By how much the clock of another machine may be ahead.
 const SKEW: Duration = Duration::minutes(5);
@@ -27,7 +27,7 @@ pub fn import(id: &str, context: &mut Context) -> Result<Value> {
         let last = read_time(parts.get(1)?)?;
         // With no `every`, nothing is due until the first apply brings one.
         let next = match every {
-            Some(every) => Some(Period::parse(every).ok()?.times(1, last)?),
+            Some(every) => Some(Period::parse("every", every).ok()?.times(1, last)?),
             None => None,
         };
         Some((generation, last, next))

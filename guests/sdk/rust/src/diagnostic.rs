@@ -1,7 +1,7 @@
 //! Errors and warnings, as Terraform shows them.
 
 /// The outcome of a guest's function. An `Err` becomes an error diagnostic.
-pub type Result<T> = std::result::Result<T, Diagnostic>;
+pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// One step of the path to an attribute.
 #[derive(Clone, Debug, PartialEq, Eq)]

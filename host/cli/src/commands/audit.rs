@@ -34,6 +34,10 @@ pub struct Audit {
     #[arg(long, value_name = "ADDRESS")]
     allow: Vec<String>,
 
+    /// In a plan, accept what its apply takes out of the state
+    #[arg(long)]
+    allow_leaving: bool,
+
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -99,7 +103,8 @@ impl Audit {
             let mut report =
                 tfwasm_audit::audit(&bytes).map_err(|flaw| anyhow!("{file} {flaw}"))?;
             for finding in &mut report.findings {
-                finding.allowed = self.allow.iter().any(|address| finding.is_under(address));
+                finding.allowed = self.allow_leaving && finding.when == When::Leaving
+                    || self.allow.iter().any(|address| finding.is_under(address));
             }
             let clean = report.findings.iter().all(|it| it.allowed);
             match &report.incomplete {
@@ -166,7 +171,11 @@ fn describe(file: &str, report: &Report) -> String {
     }
     for (recipient, addresses) in openers {
         // A post-quantum one has 2,000 characters.
-        let cut = if recipient.len() > 62 { "..." } else { "" };
+        let cut = if recipient.len() > 62 {
+            " (and so on)"
+        } else {
+            ""
+        };
         text += &format!("{recipient:.62}{cut} can open\n{}\n", addresses.concat());
     }
     let verdict = if open.is_empty() {

@@ -11,7 +11,7 @@ use tfwasm_lifecycle::{Diagnostic, Guest};
 use tfwasm_testkit::{Usage, describe_usage};
 use tfwasm_value::{Step, json, printable};
 
-use crate::guests::{Fallback, GrantOptions, Source};
+use crate::guests::{BuiltinOption, Fallback, GrantOptions, Source};
 use crate::output;
 
 const SECRET: &str = "TFWASM_SECRET";
@@ -37,9 +37,8 @@ pub struct Call {
     #[arg(value_name = "NAME", required = true, allow_negative_numbers = true)]
     words: Vec<String>,
 
-    /// Use the built-in random guest
-    #[arg(long)]
-    builtin: bool,
+    #[command(flatten)]
+    builtin: BuiltinOption,
 
     /// An argument of the provider block, in HCL; may be repeated
     #[arg(long = "setting", value_name = "NAME=VALUE")]
@@ -54,7 +53,7 @@ impl Call {
         let first = &self.words[0];
         let is_file = first.ends_with(".wasm") || first.contains(std::path::is_separator);
         ensure!(
-            !(is_file && self.builtin),
+            !(is_file && self.builtin.builtin.is_some()),
             "name a guest or add --builtin, but not both"
         );
         let (file, rest) = self.words.split_at(is_file.into());
@@ -68,7 +67,7 @@ impl Call {
         };
 
         let files = Vec::from_iter(file.iter().map(PathBuf::from));
-        let source = Source::pick(&files, Fallback::Refuse.unless(self.builtin))?.remove(0);
+        let source = Source::pick(&files, Fallback::Refuse.unless(&self.builtin))?.remove(0);
         let guest = self.limits.load(&source)?.guest;
         guest.set_sink(|output| PRINTED.with_borrow_mut(|lines| lines.extend(output.lines())));
         let call = tfwasm_testkit::Call {

@@ -9,7 +9,7 @@ use tfwasm_package::{Address, Bundle, cli_config};
 use tfwasm_sandbox::Compiled;
 
 use crate::docs::hcl;
-use crate::guests::{Fallback, Source};
+use crate::guests::{Builtin, BuiltinOption, Fallback, Source};
 use crate::provider::{self, Identity, ProviderOptions};
 use crate::{guests, output, progress};
 
@@ -17,8 +17,11 @@ use crate::{guests, output, progress};
 #[derive(Args)]
 pub struct Install {
     /// The guests. The first gives the provider its name
-    #[arg(value_name = "GUEST.wasm", value_hint = ValueHint::FilePath)]
+    #[arg(value_name = "GUEST.wasm", value_hint = ValueHint::FilePath, conflicts_with = "builtin")]
     guests: Vec<PathBuf>,
+
+    #[command(flatten)]
+    builtin: BuiltinOption,
 
     /// The folder for `init -plugin-dir` [default: where Terraform and OpenTofu look with no set-up]
     #[arg(long, value_hint = ValueHint::DirPath)]
@@ -31,7 +34,10 @@ pub struct Install {
 impl Install {
     pub fn run(self) -> Result<()> {
         let runtime = provider::runtimes(&[])?.remove(0);
-        let sources = Source::pick(&self.guests, Fallback::AlwaysBuiltin)?;
+        let sources = Source::pick(
+            &self.guests,
+            Fallback::AlwaysBuiltin(Builtin::Random).unless(&self.builtin),
+        )?;
         let guests = self.provider.limits.load_all(&sources)?;
         let Identity { addresses, version } = self.provider.identity(&guests)?;
         let bundle = progress::step("Preparing the provider", || Bundle::new(&guests, runtime))?;

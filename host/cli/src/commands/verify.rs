@@ -11,7 +11,7 @@ use tfwasm_runtime::RELEASE;
 use tfwasm_sandbox::{Compiled, Limits, Platform};
 use tfwasm_value::{printable, quoted};
 
-use crate::guests::{self, LimitOptions, Source};
+use crate::guests::{self, Builtin, LimitOptions, Source};
 use crate::{output, progress};
 
 /// Prove that a package is this release's runtime and those guests, and nothing else; runs none of it
@@ -21,7 +21,7 @@ pub struct Verify {
     #[arg(value_name = "PACKAGE", value_hint = ValueHint::AnyPath)]
     package: PathBuf,
 
-    /// Its guests [default: the .wasm files beside a zip in a site, or else the built-in random guest]
+    /// Its guests [default: the .wasm files beside a zip in a site, or else a built-in guest]
     #[arg(value_name = "GUEST.wasm", value_hint = ValueHint::FilePath)]
     guests: Vec<PathBuf>,
 
@@ -69,7 +69,8 @@ impl Verify {
             sources.extend(beside.map(|kept| Source::File(kept.path)));
         }
         let is_named = !sources.is_empty();
-        sources.extend((!is_named).then_some(Source::Builtin));
+        let builtin = Builtin::named(name).unwrap_or(Builtin::Random);
+        sources.extend((!is_named).then_some(Source::Builtin(builtin)));
         let load = |source: &Source| -> Result<Compiled> {
             let guest = self.limits.accepting().load(source)?;
             let (name, sha256) = (&guest.schema().name, &guest.survey.sha256);

@@ -40,7 +40,7 @@ fn apply(op: &mut Operation<'_>, request: ApplyRequest<'_>) -> Outcome<Object> {
         stored, pending, ..
     } = op.private(request.planned_private)?;
     let (is_sealed, mut envelope) = (op.outer.is_sealed(), Envelope::of(request.planned));
-    let [mut prior, mut planned, config] =
+    let [mut prior, mut planned, mut config] =
         [request.prior, request.planned, request.config].map(|it| op.inside(it));
     // An update with nothing to compute or to seal needs no identity.
     let opens =
@@ -53,6 +53,9 @@ fn apply(op: &mut Operation<'_>, request: ApplyRequest<'_>) -> Outcome<Object> {
         old = op.open(request.prior.get(SEALED), &stored.custody)?;
         [prior, planned] = [prior, planned].map(|it| Cow::Owned(old.secrets.within(&it)));
         (pending.reopened.iter()).for_each(|name| planned.to_mut().put(name, Value::Unknown));
+    }
+    if matches!(pending.action, Action::Create | Action::Update) && !planned.is_known() {
+        op.open_arguments(config.to_mut())?;
     }
     let (inner, mut seed) = (
         ApplyRequest {

@@ -56,6 +56,29 @@ fn check_expiry(
     op.refuse_if_expired(&tried.unwrap_or_default(), stand_in.unix_ms())
 }
 
+/// The plan hook of a type that expires may judge by the time, which only a seed tells it.
+pub(super) fn check_with_clock(
+    op: &mut Operation<'_>,
+    computation: &Computation<'_>,
+) -> Outcome<()> {
+    if !op.schema.plan || op.schema.expiry().is_none() || op.is_trial {
+        return Ok(());
+    }
+    let seed = Some(ObjectSeed::Fresh {
+        bytes: [0; 32],
+        unix_ms: op.unix_ms()?,
+    });
+    let mut trial = op.trial();
+    match trial.compute(&Computation {
+        seed,
+        compute: false,
+        ..*computation
+    }) {
+        Ok(_) => Ok(()),
+        Err(_) => op.heed(trial.report.into_iter().filter(Diagnostic::is_error)),
+    }
+}
+
 /// A guest computes nothing while an argument is unknown, so it would refuse only at apply, when the
 /// old object is gone. But a keeper or the seed puts no rule on a result, and any value will do.
 fn check_as_if_known(op: &mut Operation<'_>, config: &Value) -> Outcome<()> {

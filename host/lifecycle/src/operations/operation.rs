@@ -297,6 +297,9 @@ impl Operation<'_> {
             Answer::default()
         };
         let mut state = self.enforce(draft.accept(answer.value, knowledge, equality))?;
+        if seed.is_none() && !applying && (expired || prior.is_null()) {
+            dry_run::check_with_clock(self, computation)?;
+        }
         if foresees {
             dry_run::foresee(self, computation, &mut state);
         }

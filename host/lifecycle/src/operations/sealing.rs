@@ -63,6 +63,38 @@ impl Operation<'_> {
         Ok((recipient.to_owned(), text))
     }
 
+    /// A write-only argument that is given a sealed file gets what is in it.
+    pub fn open_arguments(&mut self, config: &mut Value) -> Outcome<()> {
+        let seals = self.caller.guest.schema().seals();
+        for (name, _) in self
+            .schema
+            .block
+            .attributes
+            .iter()
+            .filter(|(_, a)| seals && a.is_write_only())
+        {
+            let Some(file) = config
+                .get(name)
+                .as_str()
+                .filter(|it| tfwasm_sealing::is_sealed(it))
+            else {
+                continue;
+            };
+            let text = self.phase.identities.open(file).map_err(|locked| {
+                let detail = format!(
+                    "{}\n\nThe next apply with that key finishes this one.",
+                    self.phase.identities.explain(locked)
+                );
+                self.fail(
+                    Diagnostic::error(format!("Cannot open `{name}`"), detail)
+                        .at(Path::attribute(name)),
+                )
+            })?;
+            config.put(name, text.into());
+        }
+        Ok(())
+    }
+
     fn locked(&mut self, locked: Locked) -> Failed {
         let way_out = match (locked, &self.schema.keepers) {
             (Locked::NoIdentity | Locked::UnknownIdentity, _) => "",

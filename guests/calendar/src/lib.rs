@@ -1,6 +1,6 @@
-//! The dates of a rotation. Every time is in UTC, and in whole seconds.
+//! The dates of a rotation or a renewal. Every time is in UTC, and in whole seconds.
 
-use tfwasm_sdk::{Diagnostic, Result};
+use tfwasm_sdk::{Context, Diagnostic, Result};
 use time::format_description::well_known::Rfc3339;
 use time::{Date, Duration, Month, OffsetDateTime, UtcOffset};
 
@@ -18,18 +18,18 @@ const LONGEST: i64 = 36_500 * DAY;
 /// Only for comparing with `LONGEST`, so that `100y` just fits.
 const MONTH: i64 = 365 * DAY / 12;
 
-/// The value of `every`. Its months are added first, and then its seconds.
-#[derive(Clone, Copy, Default)]
+/// Its months are added first, and then its seconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Period {
     months: i64,
     seconds: i64,
 }
 
 impl Period {
-    pub fn parse(text: &str) -> Result<Self> {
+    pub fn parse(argument: &str, text: &str) -> Result<Self> {
         Self::read(text).ok_or_else(|| {
             let detail = r#"It must be whole numbers with the units s, m (minutes), h, d, mo (months) or y, such as "90d", "3mo" or "1h30m", and come to between 1s and 36500d."#;
-            Diagnostic::new("`every` is not a duration", detail).at("every")
+            Diagnostic::new(format!("`{argument}` is not a duration"), detail).at(argument)
         })
     }
 
@@ -79,6 +79,11 @@ impl Period {
     }
 }
 
+/// When the seed was drawn, which is a guest's only clock.
+pub fn now(context: &Context) -> Option<OffsetDateTime> {
+    OffsetDateTime::from_unix_timestamp((context.unix_ms()? / 1000) as i64).ok()
+}
+
 /// Reads RFC 3339.
 pub fn read_time(text: &str) -> Option<OffsetDateTime> {
     let time = OffsetDateTime::parse(text, &Rfc3339).ok()?;
@@ -121,7 +126,7 @@ mod tests {
             ("100y", "0000-01-01T00:00:00Z", "2025-01-01T00:00:00Z", "2100-01-01T00:00:00Z"),
         ] {
             let [start, moment] = [start, moment].map(|text| read_time(text).unwrap());
-            let next = Period::parse(every).unwrap().first_after(moment, start);
+            let next = Period::parse("every", every).unwrap().first_after(moment, start);
             assert_eq!(next.map(write_time).as_deref(), Some(expected), "{every} from {start}");
         }
     }
@@ -130,13 +135,13 @@ mod tests {
     #[rustfmt::skip]
     fn a_period_is_whole_units_from_a_second_to_a_century() {
         for text in ["1s", "36500d", "100y", "1200mo", "0y1s", "007d", "1d1d"] {
-            assert!(Period::parse(text).is_ok(), "{text}");
+            assert!(Period::parse("every", text).is_ok(), "{text}");
         }
         for text in [
             "", "0s", "0mo", "d", "1", "1d1", "1w", "1M", "1mon", "1ms", "1.5h", "-1d", "+1d", "1d ", "1é",
             "36501d", "100y1s", "9223372036854775807y", "9223372036854775807mo",
         ] {
-            assert!(Period::parse(text).is_err(), "{text}");
+            assert!(Period::parse("every", text).is_err(), "{text}");
         }
     }
 

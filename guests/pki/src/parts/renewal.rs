@@ -1,0 +1,84 @@
+//! How long something lasts, and when it is renewed.
+
+use std::collections::BTreeMap;
+
+use tfwasm_calendar::Period;
+use tfwasm_sdk::{Context, Diagnostic, Result};
+use time::{Duration, OffsetDateTime};
+
+use super::chain::Chain;
+
+pub type Triggers = Option<BTreeMap<String, Option<String>>>;
+
+/// For clients whose clocks are slow.
+const BACKDATED: Duration = Duration::minutes(5);
+
+pub struct Schedule {
+    pub validity: Period,
+    renew_before: Option<Period>,
+}
+
+impl Schedule {
+    pub fn new(validity: &str, renew_before: Option<&str>) -> Result<Self> {
+        let validity = Period::parse("validity", validity)?;
+        let renew_before = renew_before
+            .map(|it| Period::parse("renew_before", it))
+            .transpose()?;
+        let end = |period: Period| period.times(1, OffsetDateTime::UNIX_EPOCH);
+        if renew_before.is_some_and(|it| end(it) >= end(validity)) {
+            let detail =
+                "Every apply would renew it. Leave it out to renew with a third of the time left.";
+            return Err(
+                Diagnostic::new("`renew_before` is not shorter than `validity`", detail)
+                    .at("renew_before"),
+            );
+        }
+        Ok(Self {
+            validity,
+            renew_before,
+        })
+    }
+
+    /// What ends with its issuer gains nothing by a renewal, so it is not due before that end.
+    pub fn renew_at(
+        &self,
+        [start, end]: [OffsetDateTime; 2],
+        issuer: Option<&Chain>,
+    ) -> OffsetDateTime {
+        match self.renew_before {
+            _ if issuer.is_some_and(|it| it.not_after() <= end) => end,
+            Some(period) => period.times(-1, end).unwrap_or(start),
+            None => {
+                let signed = self
+                    .validity
+                    .times(-1, end)
+                    .map_or(start, |it| it.max(start));
+                end - Duration::seconds((end - signed).whole_seconds() / 3)
+            }
+        }
+    }
+}
+
+/// The start and the end of what is signed now. They lie within its issuer's.
+pub fn span(validity: Period, now: OffsetDateTime, issuer: Option<&Chain>) -> [OffsetDateTime; 2] {
+    let (start, end) = (now - BACKDATED, validity.times(1, now).unwrap_or(now));
+    issuer.map_or([start, end], |it| {
+        [
+            start.max(it.0[0].not_before().min(now)),
+            end.min(it.not_after()),
+        ]
+    })
+}
+
+pub fn set_entries(triggers: &Triggers) -> Vec<(String, String)> {
+    let entries = triggers.clone().into_iter().flatten();
+    entries
+        .filter_map(|(key, value)| Some((key, value?)))
+        .collect()
+}
+
+/// The host calls in a plan only to see what stays, and with a placeholder for the key.
+pub fn signing_time(context: &Context) -> Result<OffsetDateTime> {
+    let now = tfwasm_calendar::now(context).filter(|_| context.applying());
+    now.ok_or_else(|| Diagnostic::new("Only an apply signs", "A plan has no key."))
+}
