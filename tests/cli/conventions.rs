@@ -7,7 +7,8 @@ use crate::fixtures::{Folder, assert_contains, assert_refused};
 use crate::support::{Run, repository};
 
 /// `test` has its own page and its own tests.
-const COMMANDS: [&str; 13] = [
+const COMMANDS: [&str; 14] = [
+    "audit",
     "call",
     "diff",
     "verify",
