@@ -173,7 +173,7 @@ fn a_stored_value_is_not_dropped_in_silence(cli: &Cli) {
     }
     switch_to("new", &renamed);
     for flags in [&[][..], &["-refresh=false"], &["-refresh-only"]] {
-        let run = workspace.try_plan(flags).ok();
-        run.assert_warning("first_example.a", &["drops `result`", "lost for good"]);
+        let run = workspace.try_plan(flags).failed();
+        run.assert_error("first_example.a", &["would lose its `result`"]);
     }
 }

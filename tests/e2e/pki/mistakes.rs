@@ -123,6 +123,16 @@ fn a_certificate_is_signed_only_when_it_must_be(cli: &Cli) {
         first.text("pki_certificate.root", "serial")
     );
 
+    // What is due, and whose key is away, can be put off.
+    make_due(&shell, "pki_certificate.root");
+    workspace.try_apply(&[]).failed();
+    workspace.config(&config(&format!("{short}; renew_before = \"1h\""), named));
+    assert_eq!(
+        workspace.apply().text("pki_certificate.root", "serial"),
+        first.text("pki_certificate.root", "serial")
+    );
+    workspace.assert_settled();
+
     workspace.config(&config("", named));
     workspace
         .try_apply(&[])

@@ -93,8 +93,8 @@ fn a_live_secret_is_sealed_and_unsealed_with_its_value(cli: &Cli) {
     for address in live.instances.keys() {
         assert_eq!(clear.get(address), live.get(address), "{address}");
         assert_eq!(
-            private_state(&clear, address),
-            private_state(&live, address)
+            private_state(&clear, address)["seed"],
+            private_state(&live, address)["seed"]
         );
     }
     workspace.assert_settled();

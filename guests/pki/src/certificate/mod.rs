@@ -85,21 +85,21 @@ object! {
 
     pub struct Issued {
         /// The certificate.
-        cert_pem: String = follows_only(TERMS).costly(),
+        cert_pem: String = follows_only(TERMS),
         /// The certificate and its issuers, with no root unless it is one. A server presents this.
-        chain_pem: String = follows_only(TERMS).costly(),
+        chain_pem: String = follows_only(TERMS),
         /// In hex. It is new at each signing.
-        serial: String = follows_only(TERMS).costly(),
+        serial: String = follows_only(TERMS),
         /// Five minutes before it was signed, in RFC 3339.
-        not_before: String = follows_only(TERMS).costly(),
+        not_before: String = follows_only(TERMS),
         /// Its end.
-        not_after: String = follows_only(TERMS).costly(),
+        not_after: String = follows_only(TERMS),
         /// The first apply after this renews it. If it ends with its issuer, this is that end.
         renew_at: String = follows_only(SCHEDULED).expires_by_update(),
         /// Of its DER, in hex.
-        fingerprint_sha256: String = follows_only(TERMS).costly(),
+        fingerprint_sha256: String = follows_only(TERMS),
         /// The same with SHA-1, which some clouds call a thumbprint.
-        fingerprint_sha1: String = follows_only(TERMS).costly(),
+        fingerprint_sha1: String = follows_only(TERMS),
     }
 }
 

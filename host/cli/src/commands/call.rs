@@ -23,7 +23,7 @@ thread_local! {
 /// Run one function, data source or resource, and print its result as JSON
 #[derive(Args)]
 #[command(
-    override_usage = "tfwasm call [OPTIONS] [GUEST.wasm | --builtin] NAME [VALUE]...",
+    override_usage = "tfwasm call [OPTIONS] [GUEST.wasm | --builtin[=<NAME>]] NAME [VALUE]...",
     after_help = "The provider's `secret` comes from the environment variable TFWASM_SECRET.
 
 Examples:

@@ -1,6 +1,7 @@
 //! Calls that are only tried, so that a plan can tell what would fail, repeat or hold at apply.
 
 use tfwasm_value::Value;
+use tfwasm_value::schema::Attribute;
 
 use super::{Computation, Operation};
 use crate::diagnostic::Outcome;
@@ -118,8 +119,11 @@ pub(super) fn foresee(op: &Operation<'_>, computation: &Computation<'_>, planned
             && planned.get(name).is_unknown()
     };
     let names = Vec::from_iter(block.attributes.keys().filter(is_foreseeable));
-    // Any argument may call an expiry off.
-    if names.is_empty() || computation.expired_ms.is_some() {
+    // Any argument may call an expiry off, but a plan never knows a write-only one.
+    let is_open =
+        |(name, a): (&String, &Attribute)| !a.is_write_only() && !config.get(name).is_known();
+    if names.is_empty() || computation.expired_ms.is_some() && block.attributes.iter().any(is_open)
+    {
         return;
     }
     let config = &block.build(|name, a| match (config.get(name), prior.get(name)) {
