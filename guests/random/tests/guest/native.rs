@@ -116,12 +116,12 @@ fn send(value: &Value) -> GuestValue {
         Value::Unknown => GuestValue::Unknown,
         Value::Bool(flag) => GuestValue::Bool(*flag),
         Value::Number(number) => GuestValue::Number(number.to_string().parse().unwrap()),
-        Value::String(text) => GuestValue::Text(text.clone()),
+        Value::String(text) => GuestValue::Text(text.into()),
         Value::List(items) | Value::Set(items) => {
             GuestValue::Sequence(items.iter().map(send).collect())
         }
         Value::Map(map) => {
-            GuestValue::Mapping(map.iter().map(|(k, v)| (k.clone(), send(v))).collect())
+            GuestValue::Mapping(map.iter().map(|(k, v)| (k.to_owned(), send(v))).collect())
         }
         Value::Dynamic(_) => unreachable!("no managed type has a dynamic attribute"),
     }
@@ -133,7 +133,7 @@ fn receive(value: GuestValue) -> Value {
         GuestValue::Unknown => Value::Unknown,
         GuestValue::Bool(flag) => Value::Bool(flag),
         GuestValue::Number(number) => Value::Number(number.as_str().parse().unwrap()),
-        GuestValue::Text(text) => Value::String(text),
+        GuestValue::Text(text) => text.into(),
         GuestValue::Sequence(items) => Value::List(items.into_iter().map(receive).collect()),
         GuestValue::Mapping(map) => Value::object(map.into_iter().map(|(k, v)| (k, receive(v)))),
         GuestValue::Typed(..) => unreachable!("no managed type has a dynamic attribute"),

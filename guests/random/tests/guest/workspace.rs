@@ -265,7 +265,7 @@ fn from_json(json: &Json) -> Value {
         Json::String(text) if text == UNKNOWN => Value::Unknown,
         Json::Array(items) => Value::List(items.iter().map(from_json).collect()),
         Json::Object(map) => Value::object(map.iter().map(|(k, v)| (k, from_json(v)))),
-        plain => json::untyped(plain.clone()).unwrap(),
+        plain => json::decode_untyped(plain.to_string().as_bytes()).unwrap(),
     }
 }
 
@@ -273,6 +273,6 @@ fn to_json(value: &Value) -> Json {
     match value {
         Value::Unknown => json!(UNKNOWN),
         Value::Map(map) => map.iter().map(|(k, v)| (k, to_json(v))).collect(),
-        other => json::encode(other).unwrap(),
+        other => json::encode(other).unwrap().parse().unwrap(),
     }
 }
