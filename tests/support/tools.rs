@@ -152,26 +152,21 @@ pub fn install(guests: &[&Path], plugin_dir: &Path) -> Run {
     Run::of(command.arg("--dir").arg(plugin_dir)).ok()
 }
 
-/// A plugin folder with the random guest, installed once for each build of the executable.
 pub fn random_plugins() -> &'static Path {
     static DIR: OnceLock<PathBuf> = OnceLock::new();
-    DIR.get_or_init(|| {
-        let runtime = runtimes().join(format!("tfwasm-runtime-{}", Platform::native()));
-        let inputs = [Path::new(env!("CARGO_BIN_EXE_tfwasm")), &runtime];
-        made_once("plugins", &inputs, |dir| drop(install(&[], dir)))
-    })
+    DIR.get_or_init(|| builtin_plugins("plugins", &[]))
 }
 
-/// The same for the pki guest.
 pub fn pki_plugins() -> &'static Path {
     static DIR: OnceLock<PathBuf> = OnceLock::new();
-    DIR.get_or_init(|| {
-        let runtime = runtimes().join(format!("tfwasm-runtime-{}", Platform::native()));
-        let inputs = [Path::new(env!("CARGO_BIN_EXE_tfwasm")), &runtime];
-        made_once("pki-plugins", &inputs, |dir| {
-            drop(install(&[Path::new("--builtin=pki")], dir))
-        })
-    })
+    DIR.get_or_init(|| builtin_plugins("pki-plugins", &[Path::new("--builtin=pki")]))
+}
+
+/// A plugin folder with a built-in guest, installed once for each build of the executable.
+fn builtin_plugins(kind: &str, arguments: &[&Path]) -> PathBuf {
+    let runtime = runtimes().join(format!("tfwasm-runtime-{}", Platform::native()));
+    let inputs = [Path::new(env!("CARGO_BIN_EXE_tfwasm")), &runtime];
+    made_once(kind, &inputs, |dir| drop(install(arguments, dir)))
 }
 
 /// A folder that `scripts/test` names in that variable.

@@ -11,7 +11,6 @@ use flate2::read::GzDecoder;
 use percent_encoding::percent_decode_str;
 use tfwasm_value::{Value, json};
 
-pub(crate) const SEALED: &str = "-----BEGIN AGE ENCRYPTED FILE-----";
 /// Of encodings within each other.
 const DEPTH: usize = 4;
 /// How many times its size gzip is unpacked to.

@@ -86,7 +86,7 @@ fn parse(bytes: &[u8]) -> Result<Value, Unfit> {
             "is a zip, such as a saved plan. Give the output of `terraform show -json FILE`."
                 .to_owned()
         }
-        _ if text.starts_with("age-encryption.org") || text.starts_with(crate::text::SEALED) => {
+        _ if text.starts_with("age-encryption.org") || tfwasm_sealing::is_sealed(text) => {
             return Err(encrypted());
         }
         _ if text.starts_with("{\"@level\"") => {
