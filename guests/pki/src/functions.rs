@@ -4,7 +4,6 @@ use sha1::{Digest, Sha1};
 use sha2::Sha256;
 use tfwasm_calendar::write_time;
 use tfwasm_sdk::{Function, Result, object};
-use x509_cert::ext::pkix::SubjectAltName;
 
 use crate::parts::chain::{Certificate, Chain};
 use crate::parts::names::shown;
@@ -70,9 +69,7 @@ impl Key {
 }
 
 fn facts(it: &Certificate) -> Result<Facts> {
-    let all = it
-        .extension::<SubjectAltName>()
-        .map_or(Vec::new(), |it| it.0);
+    let all = it.alternatives();
     let names = |argument: &str| {
         all.iter()
             .filter_map(shown)

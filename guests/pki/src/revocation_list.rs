@@ -12,8 +12,8 @@ use x509_cert::serial_number::SerialNumber;
 
 use crate::parts::chain::{Chain, x509_time};
 use crate::parts::names::{Texts, texts};
-use crate::parts::renewal::{Schedule, Triggers, signing_time, span};
-use crate::parts::signed::{extension, fitting_key, sign};
+use crate::parts::renewal::{Schedule, Triggers, signing_time, span, with_renew_before};
+use crate::parts::signed::{extension, sign};
 use crate::parts::{EXAMPLE_CA, EXAMPLE_KEY, if_known, normalize, refuse};
 
 const TERMS: [&str; 4] = ["issuer", "serials", "validity", "triggers"];
@@ -45,7 +45,7 @@ object! {
         /// Its end.
         next_update: String = follows_only(TERMS).costly(),
         /// The first apply after this renews it.
-        renew_at: String = follows_only(["issuer", "serials", "validity", "triggers", "renew_before"]).expires_by_update(),
+        renew_at: String = follows_only(with_renew_before::<5>(&TERMS)).expires_by_update(),
     }
 }
 
@@ -125,12 +125,7 @@ fn generate(arguments: Arguments, context: &mut Context) -> Result<List> {
         });
     }
     let now = signing_time(context)?;
-    let signer = fitting_key(
-        "signing_key",
-        &key,
-        &issuer.0[0].key().map_err(refuse("issuer"))?,
-        "issuer",
-    )?;
+    let signer = issuer.signer(&key)?;
     let mut dates = BTreeMap::new();
     if let Some(old) = &old {
         let list = <CertificateList>::from_der(&der::pem::decode_vec(old.crl_pem.as_bytes())?.1)?;

@@ -13,7 +13,7 @@ use self::terms::Terms;
 use crate::parts::chain::Chain;
 use crate::parts::constraints::Ca;
 use crate::parts::names::{MOST, Subject, Texts};
-use crate::parts::renewal::{Schedule, Triggers, signing_time};
+use crate::parts::renewal::{Schedule, Triggers, signing_time, with_renew_before};
 use crate::parts::{EXAMPLE_KEY, EXAMPLE_PUBLIC_KEY, normalize, refuse};
 
 const TERMS: [&str; 12] = [
@@ -29,21 +29,6 @@ const TERMS: [&str; 12] = [
     "crl_urls",
     "validity",
     "triggers",
-];
-const SCHEDULED: [&str; 13] = [
-    "public_key",
-    "issuer",
-    "subject",
-    "dns_names",
-    "ip_addresses",
-    "uris",
-    "email_addresses",
-    "uses",
-    "ca",
-    "crl_urls",
-    "validity",
-    "triggers",
-    "renew_before",
 ];
 
 object! {
@@ -95,7 +80,7 @@ object! {
         /// Its end.
         not_after: String = follows_only(TERMS),
         /// The first apply after this renews it. If it ends with its issuer, this is that end.
-        renew_at: String = follows_only(SCHEDULED).expires_by_update(),
+        renew_at: String = follows_only(with_renew_before::<13>(&TERMS)).expires_by_update(),
         /// Of its DER, in hex.
         fingerprint_sha256: String = follows_only(TERMS),
         /// The same with SHA-1, which some clouds call a thumbprint.

@@ -1,7 +1,6 @@
 //! Certificates of hashicorp/tls. The arguments come from the certificate itself, since old states hold only hashes.
 
 use tfwasm_sdk::{Context, Result, Stored, Value};
-use x509_cert::ext::pkix::SubjectAltName;
 
 use super::{describe, terms};
 use crate::parts::chain::Chain;
@@ -11,9 +10,6 @@ pub fn from_tls(old: Stored, _: &mut Context) -> Result<Value> {
     let (old, text) = (&old.state, old.state.get::<String>("cert_pem")?);
     let chain = Chain::read(&text).map_err(refuse("cert_pem"))?;
     let own = &chain.0[0];
-    let alternatives = own
-        .extension::<SubjectAltName>()
-        .map_or(Vec::new(), |it| it.0);
     let hours = |name| {
         Result::<_>::Ok(
             old.get::<Option<u32>>(name)?
@@ -25,7 +21,7 @@ pub fn from_tls(old: Stored, _: &mut Context) -> Result<Value> {
     let issuer = issuer_text.as_deref().map(Chain::read).transpose().map_err(|flaw| {
         refuse("issuer")(format!("{flaw} Before 4.0.0, hashicorp/tls stored only its hash, so first apply once with a later one."))
     })?;
-    let mut state = names::arguments(own.body.subject(), &alternatives)
+    let mut state = names::arguments(own.body.subject(), &own.alternatives())
         .with(
             "public_key",
             own.key()

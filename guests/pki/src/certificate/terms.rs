@@ -154,12 +154,7 @@ impl Terms {
         old: Option<&Certificate>,
     ) -> Result<String> {
         let signer = match &self.issuer {
-            Some(issuer) => fitting_key(
-                "signing_key",
-                signing_key,
-                &issuer.0[0].key().map_err(refuse("issuer"))?,
-                "issuer",
-            )?,
+            Some(issuer) => issuer.signer(signing_key)?,
             None => fitting_key("signing_key", signing_key, &self.key, "public_key")?,
         };
         let key = self.key.info()?;

@@ -7,13 +7,16 @@ use sha1::{Digest, Sha1};
 use tfwasm_calendar::write_time;
 use tfwasm_sdk::Result;
 use time::OffsetDateTime;
+use x509_cert::ext::pkix::name::GeneralName;
 use x509_cert::ext::pkix::{
-    AuthorityKeyIdentifier, BasicConstraints, KeyUsage, SubjectKeyIdentifier,
+    AuthorityKeyIdentifier, BasicConstraints, KeyUsage, SubjectAltName, SubjectKeyIdentifier,
 };
 use x509_cert::time::Time;
 use x509_cert::{SubjectPublicKeyInfo, TbsCertificate};
 
+use super::private_key::PrivateKey;
 use super::public_key::PublicKey;
+use super::signed::fitting_key;
 use super::{Flaw, pem, refuse};
 
 #[derive(PartialEq)]
@@ -48,6 +51,11 @@ impl Certificate {
         self.extension::<BasicConstraints>()
             .filter(|it| it.ca)
             .map(|it| it.path_len_constraint)
+    }
+
+    pub fn alternatives(&self) -> Vec<GeneralName> {
+        self.extension::<SubjectAltName>()
+            .map_or(Vec::new(), |it| it.0)
     }
 
     pub fn is_root(&self) -> bool {
@@ -148,6 +156,16 @@ impl Chain {
 
     pub fn pem(&self) -> String {
         self.0.iter().map(Certificate::pem).collect()
+    }
+
+    /// The argument `signing_key`, which must be this issuer's.
+    pub fn signer(&self, text: &str) -> Result<PrivateKey> {
+        fitting_key(
+            "signing_key",
+            text,
+            &self.0[0].key().map_err(refuse("issuer"))?,
+            "issuer",
+        )
     }
 
     pub fn authority(&self) -> Result<AuthorityKeyIdentifier> {

@@ -70,6 +70,12 @@ pub fn span(validity: Period, now: OffsetDateTime, issuer: Option<&Chain>) -> [O
     })
 }
 
+/// What `renew_at` follows. `N` is one more than there are terms.
+pub fn with_renew_before<const N: usize>(terms: &[&'static str]) -> [&'static str; N] {
+    let all = [terms, &["renew_before"]].concat();
+    all.try_into().expect("one more than the terms")
+}
+
 pub fn set_entries(triggers: &Triggers) -> Vec<(String, String)> {
     let entries = triggers.clone().into_iter().flatten();
     entries
