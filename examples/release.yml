@@ -1,5 +1,5 @@
 # Releases a provider on GitHub, as both public registries read it. Save it as
-# .github/workflows/release.yml; docs/registries.md has the steps around it.
+# .github/workflows/release.yml; docs/guides/guests/registries.md has the steps around it.
 name: Release
 
 on:

@@ -39,7 +39,7 @@ fn help_and_the_version_go_to_stdout() {
 
 #[test]
 fn the_reference_names_every_option() {
-    let reference = fs::read_to_string(repository().join("docs/commands.md")).unwrap();
+    let reference = fs::read_to_string(repository().join("docs/reference/commands.md")).unwrap();
     for command in COMMANDS {
         let (_, section) = reference
             .split_once(&format!("\n## {command}\n"))

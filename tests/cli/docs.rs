@@ -21,8 +21,8 @@ fn the_committed_reference_is_current() {
     assert_contains(&run.stderr, &["Using the built-in random guest"]);
     folder.line("docs --builtin=pki --out pki").ok();
     for (guest, fresh, path) in [
-        ("random", "docs", "docs/reference"),
-        ("pki", "pki", "docs/pki"),
+        ("random", "docs", "docs/reference/random"),
+        ("pki", "pki", "docs/reference/pki"),
     ] {
         let [fresh, committed] = [folder.path(fresh), repository().join(path)].map(|it| texts(&it));
         let mut names = fresh.keys().chain(committed.keys());
@@ -38,7 +38,7 @@ fn the_committed_reference_is_current() {
 fn the_examples_of_the_reference_are_valid() {
     let workspace = Workspace::new(Cli::terraform());
     let mut modules = String::new();
-    for (number, page) in texts(&repository().join("docs/reference"))
+    for (number, page) in texts(&repository().join("docs/reference/random"))
         .values()
         .enumerate()
     {

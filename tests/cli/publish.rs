@@ -176,6 +176,6 @@ fn a_route_that_cannot_work_is_not_offered() {
     );
     assert_contains(
         &publish("registry.terraform.io").stderr,
-        &["docs/registries.md"],
+        &["docs/guides/guests/registries.md"],
     );
 }

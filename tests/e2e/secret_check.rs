@@ -12,7 +12,7 @@ each_cli!([terraform, tofu]
     an_ephemeral_secret_that_must_wait_says_how,
 );
 
-/// Of `SECRET` and `OTHER_SECRET`, from a separate implementation of `docs/architecture.md`.
+/// Of `SECRET` and `OTHER_SECRET`, from a separate implementation of `docs/internals/architecture.md`.
 pub const CHECKS: [&str; 2] = ["f425bc02008ee3d2", "16232f27f6716baf"];
 
 const PASSWORD: &str = r#"resource "random_password" "db" {

@@ -14,7 +14,7 @@ const SALT: &[u8] = b"tfwasm secret check v1";
 /// 32 random decimal digits come to about 90.
 const LEAST_BITS: f64 = 60.0;
 
-/// The value for `secret_check`. `docs/architecture.md` specifies it.
+/// The value for `secret_check`. `docs/internals/architecture.md` specifies it.
 pub fn check_of(secret: &str) -> String {
     let mut check = [0; 8];
     Hkdf::<Sha256>::new(Some(SALT), secret.as_bytes())

@@ -1,5 +1,5 @@
 //! What may never change: the derivation of a seed, and the format of private state.
-//! The expected seeds come from a separate implementation of `docs/architecture.md`.
+//! The expected seeds come from a separate implementation of `docs/internals/architecture.md`.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! `docs/secrets.md` and `docs/emergencies.md`, as they are printed, against a real PostgreSQL.
+//! `docs/guides/secrets.md` and `docs/guides/emergencies.md`, as they are printed, against a real PostgreSQL.
 
 pub mod page;
 

@@ -11,7 +11,7 @@ use crate::support::{Cli, Run, Workspace, repository, tfwasm};
 #[track_caller]
 pub fn blocks(section: &str, language: &str) -> Vec<String> {
     let (page, heading) = section.split_once('#').unwrap();
-    let text = fs::read_to_string(repository().join("docs").join(page)).unwrap();
+    let text = fs::read_to_string(repository().join("docs/guides").join(page)).unwrap();
     let (_, text) = text.split_once(&format!("# {heading}\n")).expect(section);
     let fenced = text
         .split("\n##")

@@ -68,7 +68,7 @@ fn upstream(cli: &Cli, config: &str) -> Workspace {
     workspace
 }
 
-/// The steps of `docs/migration.md`. Afterwards only the new provider is installed.
+/// The steps of `docs/guides/migration.md`. Afterwards only the new provider is installed.
 #[track_caller]
 fn switch(workspace: &Workspace, from: &str, to: &str, plugins: &Path) {
     workspace.require(&[("random", to)]);

@@ -1,4 +1,4 @@
-//! `docs/certificates.md`, as it is printed.
+//! `docs/guides/certificates.md`, as it is printed.
 
 use super::*;
 use crate::guide::page::blocks;

@@ -95,7 +95,7 @@ impl Publish {
             if identity.addresses[0].is_public() {
                 output::warning(format_args!(
                     "{} reads GitHub releases, so a site can only be a mirror of it. To be listed there, \
-                     see docs/registries.md in tfwasm's manual",
+                     see docs/guides/guests/registries.md in tfwasm's manual",
                     identity.addresses[0].host
                 ));
             }

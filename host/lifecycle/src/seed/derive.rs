@@ -1,5 +1,5 @@
 //! Derives a seed from a configuration. Every byte of this is a public promise:
-//! `docs/architecture.md` specifies it, and golden tests freeze it.
+//! `docs/internals/architecture.md` specifies it, and golden tests freeze it.
 
 use std::collections::BTreeMap;
 

@@ -42,7 +42,7 @@ impl ObjectSeed {
         hex::encode(&Sha256::digest(Seed::from(self).bytes)[..16])
     }
 
-    /// The entropy of the update with that number. `docs/architecture.md` specifies it.
+    /// The entropy of the update with that number. `docs/internals/architecture.md` specifies it.
     pub fn of_update(self, number: u64) -> [u8; 32] {
         let hash = Sha256::new_with_prefix("tfwasm update v1").chain_update(Seed::from(self).bytes);
         hash.chain_update(number.to_be_bytes()).finalize().into()

@@ -2,7 +2,7 @@
 
 use wasmparser::{ComponentInstance, FunctionBody, Operator, Parser, Payload};
 
-/// What compiling grows with. `docs/security.md` has the figures of honest guests.
+/// What compiling grows with. `docs/concepts/security.md` has the figures of honest guests.
 #[derive(Debug, Default)]
 struct Cost {
     nesting: u64,

@@ -1,5 +1,5 @@
 //! What a guest declares, checked and with every implied setting filled in.
-//! `docs/contract.md` describes each field.
+//! `docs/reference/guests/contract.md` describes each field.
 
 mod attribute;
 mod bounds;
