@@ -18,6 +18,6 @@ jobs:
       TFWASM_PINNED_TOOLS: "1"
     steps:
       - uses: actions/checkout@v5
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: scripts/advisories
         shell: bash -el {0}

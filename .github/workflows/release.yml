@@ -18,7 +18,7 @@ jobs:
     timeout-minutes: 180
     steps:
       - uses: actions/checkout@v5
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: scripts/test all
         shell: bash -el {0}
       - run: scripts/lint all
@@ -31,10 +31,10 @@ jobs:
     timeout-minutes: 180
     steps:
       - uses: actions/checkout@v5
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: scripts/release
         shell: bash -el {0}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: archives
           path: dist/
@@ -54,10 +54,10 @@ jobs:
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v5
-      - uses: hashicorp/setup-terraform@v3
+      - uses: hashicorp/setup-terraform@v4
         with:
           terraform_wrapper: false
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: archives
           path: dist/
@@ -78,8 +78,8 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v5
-      - uses: mamba-org/setup-micromamba@v2
-      - uses: actions/download-artifact@v4
+      - uses: mamba-org/setup-micromamba@v3
+      - uses: actions/download-artifact@v8
         with:
           name: archives
           path: dist/
@@ -95,7 +95,7 @@ jobs:
           unpacked/tfwasm verify provider
       - run: scripts/sbom > provider/tfwasm.cdx.json
         shell: bash -el {0}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: provider
           path: provider/
