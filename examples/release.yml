@@ -45,8 +45,13 @@ jobs:
       - name: Refuse a change that breaks users, unless the version says so
         run: |
           [[ $GITHUB_REF_NAME =~ ^v([1-9][0-9]*\.0|0\.[0-9]+)\.0(-|$) ]] && exit
-          [[ $(gh release list --exclude-pre-releases --json tagName) == '[]' ]] && exit
-          gh release download --pattern '*.wasm' --output "$RUNNER_TEMP/old.wasm"
+          # A backport follows the highest lower version, which need not be the latest release.
+          tags=$(gh release list --exclude-drafts --exclude-pre-releases --limit 1000 --json tagName --jq '.[].tagName')
+          this=${GITHUB_REF_NAME%%-*}
+          old=$(printf '%s\n' "$tags" "$this" | sort --version-sort |
+            awk -v this="$this" '$0 == this { print old; exit } /^v[0-9]/ { old = $0 }')
+          [[ -z $old ]] && exit
+          gh release download "$old" --pattern '*.wasm' --output "$RUNNER_TEMP/old.wasm"
           tfwasm diff "$RUNNER_TEMP/old.wasm"
 
       - name: Package, sign and release
