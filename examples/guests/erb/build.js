@@ -4,7 +4,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import binaryen from "binaryen";
 
-const INTERPRETER = "node_modules/@ruby/4.0-wasm-wasi/dist/ruby+stdlib.wasm";
+// Ruby 4.0 works too, but takes five times the memory and fuel to start.
+const INTERPRETER = "node_modules/@ruby/3.4-wasm-wasi/dist/ruby+stdlib.wasm";
 const ARGUMENTS = ["ruby", "--disable-gems", "-EUTF-8", "-e_=0"];
 // A guest has no files, so the script is part of the program.
 const PROGRAM = `begin
@@ -57,7 +58,9 @@ function string(text) {
 
 const list = allocate(8 * ARGUMENTS.length);
 ARGUMENTS.flatMap(string).forEach((word, at) => steps.push(i32.store(4 * at, 4, list(), word)));
-steps.push(call("ruby-init: func(args: list<string>) -> ()", [list(), i32.const(ARGUMENTS.length)]));
+steps.push(
+  call("ruby-init: func(args: list<string>) -> ()", [list(), i32.const(ARGUMENTS.length)]),
+);
 const evaluate = "rb-eval-string-protect: func(str: string) -> tuple<handle<rb-abi-value>, s32>";
 steps.push(wasm.drop(call(evaluate, string(PROGRAM), binaryen.i32)));
 

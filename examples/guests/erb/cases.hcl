@@ -29,6 +29,10 @@ case "a fault is refused" {
     error     = "The template failed on line 2"
   }
   step {
+    arguments = ["<% def again = again %><%= again %>", {}]
+    error     = "stack level too deep"
+  }
+  step {
     arguments = ["<% if true %>", {}]
     error     = "The template is not valid Ruby"
   }

@@ -43,7 +43,7 @@ def render(template, variables)
   text.valid_encoding? ? { value: text } : refuse(0, "The template's output is not UTF-8")
 rescue SyntaxError => error
   refuse(0, "The template is not valid Ruby", error.message.scrub)
-rescue StandardError, ScriptError => error
+rescue StandardError, ScriptError, SystemStackError, SystemExit => error
   line = error.backtrace.join("\n")[/^\(erb\):(\d+)/, 1]
   refuse(0, "The template failed#{" on line #{line}" if line}", error.message.scrub)
 end
