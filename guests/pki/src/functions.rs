@@ -1,6 +1,6 @@
 //! The provider functions.
 
-use sha1::{Digest, Sha1};
+use sha1::Sha1;
 use sha2::Sha256;
 use tfwasm_calendar::write_time;
 use tfwasm_sdk::{Function, Result, object};
@@ -94,7 +94,7 @@ fn facts(it: &Certificate) -> Result<Facts> {
         ip_addresses: names("ip_addresses"),
         uris: names("uris"),
         email_addresses: names("email_addresses"),
-        fingerprint_sha256: hex::encode(Sha256::digest(&it.der)),
-        fingerprint_sha1: hex::encode(Sha1::digest(&it.der)),
+        fingerprint_sha256: it.fingerprint::<Sha256>(),
+        fingerprint_sha1: it.fingerprint::<Sha1>(),
     })
 }

@@ -12,11 +12,14 @@ use x509_cert::serial_number::SerialNumber;
 
 use crate::parts::chain::{Chain, x509_time};
 use crate::parts::names::{Texts, texts};
-use crate::parts::renewal::{Schedule, Triggers, signing_time, span, with_renew_before};
+use crate::parts::renewal::{
+    Schedule, Triggers, set_entries, signing_time, span, stays, with_renew_before,
+};
 use crate::parts::signed::{extension, sign};
 use crate::parts::{EXAMPLE_CA, EXAMPLE_KEY, if_known, normalize, refuse};
 
 const TERMS: [&str; 4] = ["issuer", "serials", "validity", "triggers"];
+const VALIDITY: &str = "30d";
 
 object! {
     /// A CA's list of revoked certificates. It renews itself in place, so apply on a schedule: clients refuse a list that has ended.
@@ -28,7 +31,7 @@ object! {
         /// In hex, in either case, with or without colons. Write them out: a certificate's `serial` changes when it is signed again.
         serials: Texts = renew_on_change().limit(100_000).examples([["4f2a"]]),
         /// In `s`, `m` (minutes), `h`, `d`, `mo` and `y`.
-        validity: String = default("30d").renew_on_change().normalize().examples(["10d"]),
+        validity: String = default(VALIDITY).renew_on_change().normalize().examples(["10d"]),
         /// How long before its end it is due. The default is a third of its life.
         renew_before: Option<String> = update_in_place().examples(["2d"]),
         /// Any keys and values. A change signs it again.
@@ -37,13 +40,13 @@ object! {
 
     pub struct List {
         /// The list. A serial keeps the date on which it was first listed.
-        crl_pem: String = follows_only(TERMS).costly(),
+        crl_pem: String = follows_only(TERMS),
         /// Rises with each signing, also after a replace: it is at least the time in seconds.
-        number: u64 = follows_only(TERMS).costly(),
+        number: u64 = follows_only(TERMS),
         /// Its start, in RFC 3339.
-        this_update: String = follows_only(TERMS).costly(),
+        this_update: String = follows_only(TERMS),
         /// Its end.
-        next_update: String = follows_only(TERMS).costly(),
+        next_update: String = follows_only(TERMS),
         /// The first apply after this renews it.
         renew_at: String = follows_only(with_renew_before::<5>(&TERMS)).expires_by_update(),
     }
@@ -60,13 +63,6 @@ pub const RESOURCE: Resource<Arguments, List> = Resource::new("pki_revocation_li
 }
 "#,
     );
-
-fn schedule(arguments: &Value) -> Result<Schedule> {
-    Schedule::new(
-        &arguments.get::<String>("validity")?,
-        arguments.get::<Option<String>>("renew_before")?.as_deref(),
-    )
-}
 
 fn issuer(arguments: &Value, context: &Context) -> Result<Chain> {
     Chain::issuer(
@@ -101,8 +97,18 @@ fn serials(arguments: &Value) -> Result<BTreeSet<Vec<u8>>> {
     texts(arguments, "serials")?.into_iter().map(read).collect()
 }
 
+/// Two that are equal need no new list.
+fn terms(arguments: &Value) -> Result<impl PartialEq + use<>> {
+    Ok((
+        Chain::read(&arguments.get::<String>("issuer")?),
+        serials(arguments)?,
+        Schedule::of(arguments, VALIDITY)?.validity,
+        set_entries(&arguments.get("triggers")?),
+    ))
+}
+
 fn check(plan: &mut Plan, context: &mut Context) -> Result<()> {
-    if_known(schedule(&plan.proposed))?;
+    if_known(Schedule::of(&plan.proposed, VALIDITY))?;
     if_known(serials(&plan.proposed))?;
     if_known(issuer(&plan.proposed, context)).map(drop)
 }
@@ -110,19 +116,23 @@ fn check(plan: &mut Plan, context: &mut Context) -> Result<()> {
 fn generate(arguments: Arguments, context: &mut Context) -> Result<List> {
     let (key, arguments) = (arguments.signing_key.clone(), Value::from(arguments));
     let (schedule, issuer, old) = (
-        schedule(&arguments)?,
+        Schedule::of(&arguments, VALIDITY)?,
         issuer(&arguments, context)?,
         context.prior_as::<List>()?,
     );
     let renew_at = |span| write_time(schedule.renew_at(span, Some(&issuer)));
-    if let Some(old) = old.clone().filter(|_| !context.expired())
+    if let Some(old) = &old
         && let [Some(start), Some(end)] =
             [&old.this_update, &old.next_update].map(|it| read_time(it))
     {
-        return Ok(List {
-            renew_at: renew_at([start, end]),
-            ..old
-        });
+        let renew_at = renew_at([start, end]);
+        let is_same = || Ok(terms(context.prior()).ok() == Some(terms(&arguments)?));
+        if stays(context, &arguments, &renew_at, is_same)? {
+            return Ok(List {
+                renew_at,
+                ..old.clone()
+            });
+        }
     }
     let now = signing_time(context)?;
     let signer = issuer.signer(&key)?;

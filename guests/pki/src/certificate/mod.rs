@@ -4,7 +4,7 @@ mod moved;
 mod terms;
 mod uses;
 
-use sha1::{Digest, Sha1};
+use sha1::Sha1;
 use sha2::Sha256;
 use tfwasm_calendar::{now, write_time};
 use tfwasm_sdk::{Context, Plan, Resource, Result, Value, object};
@@ -13,7 +13,7 @@ use self::terms::Terms;
 use crate::parts::chain::Chain;
 use crate::parts::constraints::Ca;
 use crate::parts::names::{MOST, Subject, Texts};
-use crate::parts::renewal::{Schedule, Triggers, signing_time, with_renew_before};
+use crate::parts::renewal::{Schedule, Triggers, signing_time, stays, with_renew_before};
 use crate::parts::{EXAMPLE_KEY, EXAMPLE_PUBLIC_KEY, normalize, refuse};
 
 const TERMS: [&str; 12] = [
@@ -112,30 +112,17 @@ fn check(plan: &mut Plan, context: &mut Context) -> Result<()> {
 }
 
 fn generate(arguments: Arguments, context: &mut Context) -> Result<Issued> {
-    let (key, arguments, prior) = (
-        arguments.signing_key.clone(),
-        Value::from(arguments),
-        context.prior().clone(),
-    );
-    let (schedule, issuer) = (terms::schedule(&arguments)?, read(&arguments, "issuer")?);
-    let old = read(&prior, "cert_pem")?;
+    let (key, arguments) = (arguments.signing_key.clone(), Value::from(arguments));
+    let (schedule, prior) = (terms::schedule(&arguments)?, context.prior());
+    let old = read(prior, "cert_pem")?;
     if let Some(old) = &old {
-        let kept = describe(
-            old,
-            &prior.get::<String>("cert_pem")?,
-            issuer.as_ref(),
-            &schedule,
+        let (text, issuer) = (
+            prior.get::<String>("cert_pem")?,
+            read(&arguments, "issuer")?,
         );
-        let is_same = prior.field("renew_before") == arguments.field("renew_before");
-        let date = if is_same {
-            prior.get("renew_at")?
-        } else {
-            kept.renew_at.clone()
-        };
-        let is_due = now(context).is_none_or(|now| date <= write_time(now));
-        if !context.expired()
-            || !is_due && Terms::of(&prior, None).ok() == Some(Terms::of(&arguments, None)?)
-        {
+        let kept = describe(old, &text, issuer.as_ref(), &schedule);
+        let is_same = || Ok(Terms::of(prior, None).ok() == Some(Terms::of(&arguments, None)?));
+        if stays(context, &arguments, &kept.renew_at, is_same)? {
             return Ok(kept);
         }
     }
@@ -146,11 +133,12 @@ fn generate(arguments: Arguments, context: &mut Context) -> Result<Issued> {
         context.unix_ms(),
         old.map(|it| it.serial()).unwrap_or_default()
     );
-    let text = Terms::of(&arguments, Some(now))?.sign(&key, now, context.stream(&stream), old)?;
+    let terms = Terms::of(&arguments, Some(now))?;
+    let text = terms.sign(&key, now, context.stream(&stream), old)?;
     Ok(describe(
         &Chain::read(&text).map_err(refuse("subject"))?,
         &text,
-        issuer.as_ref(),
+        terms.issuer.as_ref(),
         &schedule,
     ))
 }
@@ -173,7 +161,7 @@ fn describe(own: &Chain, text: &str, issuer: Option<&Chain>, schedule: &Schedule
         not_before: write_time(span[0]),
         not_after: write_time(span[1]),
         renew_at: write_time(schedule.renew_at(span, issuer)),
-        fingerprint_sha256: hex::encode(Sha256::digest(&own.der)),
-        fingerprint_sha1: hex::encode(Sha1::digest(&own.der)),
+        fingerprint_sha256: own.fingerprint::<Sha256>(),
+        fingerprint_sha1: own.fingerprint::<Sha1>(),
     }
 }

@@ -29,7 +29,7 @@ use crate::parts::{if_known, refuse};
 #[derive(PartialEq)]
 pub struct Terms {
     key: PublicKey,
-    issuer: Option<Chain>,
+    pub issuer: Option<Chain>,
     names: Names,
     ca: Option<Constraints>,
     uses: Uses,
@@ -62,12 +62,7 @@ pub fn default_validity(arguments: &Value) -> &'static str {
 }
 
 pub fn schedule(arguments: &Value) -> Result<Schedule> {
-    let [validity, renew_before] =
-        ["validity", "renew_before"].map(|it| arguments.get::<Option<String>>(it));
-    Schedule::new(
-        validity?.as_deref().unwrap_or(default_validity(arguments)),
-        renew_before?.as_deref(),
-    )
+    Schedule::of(arguments, default_validity(arguments))
 }
 
 fn key(arguments: &Value) -> Result<PublicKey> {

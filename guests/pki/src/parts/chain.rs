@@ -85,6 +85,10 @@ impl Certificate {
         )
     }
 
+    pub fn fingerprint<Hash: Digest>(&self) -> String {
+        hex::encode(Hash::digest(&self.der))
+    }
+
     pub fn pem(&self) -> String {
         pem::write("CERTIFICATE", &self.der)
     }

@@ -11,6 +11,7 @@ use rsa::pkcs1::DecodeRsaPrivateKey;
 use rsa::pkcs8::{DecodePrivateKey, EncodePrivateKey};
 use rsa::rand_core::{TryCryptoRng, TryRng};
 use rsa::signature::{SignatureEncoding, Signer};
+use rsa::traits::PrivateKeyParts;
 use sha2::Sha256;
 use ssh_key::private::{EcdsaKeypair, KeypairData};
 use tfwasm_sdk::{Result, Stream};
@@ -43,10 +44,7 @@ impl PrivateKey {
                 rng.0.fill(&mut bytes);
                 Self::Ed25519(Box::new(bytes.into()))
             }
-            rsa => Self::Rsa(Box::new(rsa::PrivateKey::new(
-                rng,
-                rsa.trim_start_matches("RSA").parse()?,
-            )?)),
+            rsa => Self::Rsa(draw_rsa(rsa.trim_start_matches("RSA").parse()?, rng.0)?.into()),
         })
     }
 
@@ -179,6 +177,17 @@ impl PrivateKey {
                 .try_sign(message)?
                 .to_vec(),
         })
+    }
+}
+
+fn draw_rsa(bits: u32, stream: &mut Stream) -> Result<rsa::PrivateKey> {
+    loop {
+        let [p, q] = tfwasm_primes::factors(bits, stream);
+        let key = rsa::PrivateKey::from_p_q(p, q, tfwasm_primes::EXPONENT.into())?;
+        // FIPS 186-5 demands it, though no draw is likely ever to miss it.
+        if key.d().bit_width() > bits / 2 {
+            return Ok(key);
+        }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use tfwasm_calendar::Period;
-use tfwasm_sdk::{Context, Diagnostic, Result};
+use tfwasm_calendar::{Period, now, write_time};
+use tfwasm_sdk::{Context, Diagnostic, Result, Value};
 use time::{Duration, OffsetDateTime};
 
 use super::chain::Chain;
@@ -19,10 +19,12 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(validity: &str, renew_before: Option<&str>) -> Result<Self> {
-        let validity = Period::parse("validity", validity)?;
-        let renew_before = renew_before
-            .map(|it| Period::parse("renew_before", it))
+    pub fn of(arguments: &Value, default_validity: &str) -> Result<Self> {
+        let [validity, renew_before] =
+            ["validity", "renew_before"].map(|it| arguments.get::<Option<String>>(it));
+        let validity = Period::parse("validity", validity?.as_deref().unwrap_or(default_validity))?;
+        let renew_before = renew_before?
+            .map(|it| Period::parse("renew_before", &it))
             .transpose()?;
         let end = |period: Period| period.times(1, OffsetDateTime::UNIX_EPOCH);
         if renew_before.is_some_and(|it| end(it) >= end(validity)) {
@@ -59,6 +61,23 @@ impl Schedule {
     }
 }
 
+/// Whether the old one stays. A new `renew_before` can put off what is due, and then no key is needed.
+/// `renew_at` is the old one's date under these arguments.
+pub fn stays(
+    context: &Context,
+    arguments: &Value,
+    renew_at: &str,
+    has_same_terms: impl FnOnce() -> Result<bool>,
+) -> Result<bool> {
+    let prior = context.prior();
+    let date = match prior.field("renew_before") == arguments.field("renew_before") {
+        true => prior.get("renew_at")?,
+        false => renew_at.to_owned(),
+    };
+    let is_due = now(context).is_none_or(|now| date <= write_time(now));
+    Ok(!context.expired() || !is_due && has_same_terms()?)
+}
+
 /// The start and the end of what is signed now. They lie within its issuer's.
 pub fn span(validity: Period, now: OffsetDateTime, issuer: Option<&Chain>) -> [OffsetDateTime; 2] {
     let (start, end) = (now - BACKDATED, validity.times(1, now).unwrap_or(now));
@@ -85,6 +104,6 @@ pub fn set_entries(triggers: &Triggers) -> Vec<(String, String)> {
 
 /// The host calls in a plan only to see what stays, and with a placeholder for the key.
 pub fn signing_time(context: &Context) -> Result<OffsetDateTime> {
-    let now = tfwasm_calendar::now(context).filter(|_| context.applying());
+    let now = now(context).filter(|_| context.applying());
     now.ok_or_else(|| Diagnostic::new("Only an apply signs", "A plan has no key."))
 }
