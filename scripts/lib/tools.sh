@@ -9,7 +9,7 @@ export CHECKPOINT_DISABLE=1
 # Paths in the caller's variables are relative to where the caller stands.
 for variable in CARGO_TARGET_DIR TFWASM_TERRAFORM TFWASM_TOFU TFWASM_TERRAFORM_1_3 \
   TFWASM_TERRAFORM_1_5 TFWASM_HASHICORP_PLUGINS TFWASM_POSTGRESQL_PLUGINS TFWASM_TLS_PLUGINS \
-  TFWASM_NEW_AGE TFWASM_RUNTIMES; do
+  TFWASM_NEW_AGE TFWASM_NEW_ZIG TFWASM_RUNTIMES; do
   value=${!variable:-}
   if [[ -n $value && $value != /* && ($value == */* || -d $value || $variable == CARGO_*) ]]; then
     export "$variable=$PWD/$value"
@@ -167,11 +167,29 @@ need_guest_languages() {
     nodejs=24.16.0 npm:@bytecodealliance/jco@1.42.0
   need_go
   need_zig
+  need_new_zig
 }
 
 need_go() { need has_go go "Install Go 1.26 or later (https://go.dev/dl)." go-nocgo=1.26.3; }
 
 need_zig() { need has_c zig "Install Zig 0.15 (https://ziglang.org/download)." zig=0.15.2; }
+
+# Zig source builds with one release only. That one stays off PATH, so that it does not decide
+# what links the runtimes. conda-forge lacks it, and this is the package of Zig's makers.
+need_new_zig() {
+  if [[ -z ${TFWASM_NEW_ZIG:-} && $(zig version 2>/dev/null) == 0.17.* ]]; then
+    TFWASM_NEW_ZIG=$(dirname "$(command -v zig)")
+    export TFWASM_NEW_ZIG
+  fi
+  need_path TFWASM_NEW_ZIG lib/python3.14/site-packages/ziglang zig-0.17.1 \
+    "Download Zig 0.17 (https://ziglang.org/download), and name its folder in TFWASM_NEW_ZIG." \
+    python=3.14.8 pip pip:ziglang==0.17.1
+}
+
+has_maven() { at_least 3.8 mvn --version && at_least 17 java --version; }
+
+# For the example in Kotlin, whose pom.xml fetches the compiler.
+need_maven() { need has_maven maven "Install Maven 3.8 or later, and a JDK 17 or later." maven=3.9 openjdk=21; }
 
 has_zigbuild() { at_least 0.24 cargo-zigbuild --version; }
 

@@ -58,3 +58,16 @@ fn go_builds_offline_inside_a_workspace_that_does_not_list_it() {
     Run::of(build.env("GOMODCACHE", project.parent().join("modules"))).ok();
     assert!(project.component().exists());
 }
+
+#[test]
+fn a_zig_project_names_the_release_that_it_needs() {
+    let project = Project::new("demo", "other");
+    let path = project.dir.join("main.zig");
+    let source = fs::read_to_string(&path).unwrap();
+    // No release fits then, so the test needs no second Zig.
+    fs::write(&path, source.replace("minor != 17", "minor != 1")).unwrap();
+    let run = project.run("build").failed();
+    let first = run.stderr.lines().find(|line| line.starts_with("main.zig"));
+    let message = "This project needs Zig 0.17, and this is Zig 0.17.";
+    assert!(first.is_some_and(|line| line.contains(message)), "{run}");
+}

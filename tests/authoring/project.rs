@@ -1,9 +1,10 @@
 //! A guest project in a temporary folder.
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use tempfile::TempDir;
 
@@ -59,6 +60,9 @@ impl Project {
         let mut command = tfwasm();
         command.arg(subcommand).current_dir(&self.dir);
         command.env("CARGO_TARGET_DIR", target);
+        if self.dir.join("main.zig").exists() {
+            command.env("PATH", path_with_new_zig());
+        }
         command
     }
 
@@ -119,6 +123,13 @@ impl Project {
         workspace.init(&[plugins]);
         workspace
     }
+}
+
+/// The Zig on PATH compiles C, and may be older than Zig source needs.
+fn path_with_new_zig() -> OsString {
+    let new = env::var_os("TFWASM_NEW_ZIG").map(|folder| support::repository().join(folder));
+    let path = env::var_os("PATH").unwrap_or_default();
+    env::join_paths(new.into_iter().chain(env::split_paths(&path))).unwrap()
 }
 
 fn copy_sources(from: &Path, to: &Path) {

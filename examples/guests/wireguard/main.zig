@@ -4,13 +4,20 @@ const std = @import("std");
 const base64 = std.base64.standard;
 const Key = [32]u8;
 
+// Zig's standard library changes with each release, so another one would fail less clearly.
+comptime {
+    const zig = @import("builtin");
+    if (zig.zig_version.major != 0 or zig.zig_version.minor != 17)
+        @compileError("This project needs Zig 0.17, and this is Zig " ++ zig.zig_version_string ++ ". Get it from https://ziglang.org/download/");
+}
+
 const Request = struct { call: []const u8, seed: []const u8 = "", id: []const u8 = "" };
 
 /// The first 32 bytes of a stream of tfwasm's generator, which are its block 0.
 fn draw(seed: []const u8, comptime stream: []const u8) !Key {
     var hmac_key: [32]u8 = undefined;
     var block: Key = undefined;
-    const index = [_]u8{0} ** 8;
+    const index: [8]u8 = @splat(0);
     std.crypto.auth.hmac.sha2.HmacSha256.create(&block, stream ++ index, try std.fmt.hexToBytes(&hmac_key, seed));
     return block;
 }
@@ -23,7 +30,7 @@ fn decode(text: []const u8) !Key {
 }
 
 fn writePair(private: Key, out: *std.Io.Writer) !void {
-    const public = try std.crypto.dh.X25519.recoverPublicKey(private);
+    const public = std.crypto.dh.X25519.recoverPublicKey(private);
     var texts: [2][base64.Encoder.calcSize(private.len)]u8 = undefined;
     try std.json.Stringify.value(.{ .value = .{
         .private_key = base64.Encoder.encode(&texts[0], &private),
@@ -45,16 +52,15 @@ fn answer(request: Request, out: *std.Io.Writer) !void {
     try writePair(private, out);
 }
 
-pub fn main() !void {
-    var memory: std.heap.ArenaAllocator = .init(std.heap.page_allocator);
-    const arena = memory.allocator();
+pub fn main(init: std.process.Init) !void {
+    const arena = init.arena.allocator();
 
-    var stdin = std.fs.File.stdin().readerStreaming(&.{});
+    var stdin = std.Io.File.stdin().readerStreaming(init.io, &.{});
     const line = try stdin.interface.allocRemaining(arena, .unlimited);
     const request = try std.json.parseFromSliceLeaky(Request, arena, line, .{ .ignore_unknown_fields = true });
 
     var buffer: [1024]u8 = undefined;
-    var stdout = std.fs.File.stdout().writerStreaming(&buffer);
+    var stdout = std.Io.File.stdout().writerStreaming(init.io, &buffer);
     try answer(request, &stdout.interface);
     try stdout.interface.flush();
 }

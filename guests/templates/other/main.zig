@@ -5,6 +5,13 @@
 
 const std = @import("std");
 
+// Zig's standard library changes with each release, so another one would fail less clearly.
+comptime {
+    const zig = @import("builtin");
+    if (zig.zig_version.major != 0 or zig.zig_version.minor != 17)
+        @compileError("This project needs Zig 0.17, and this is Zig " ++ zig.zig_version_string ++ ". Get it from https://ziglang.org/download/");
+}
+
 const alphabet = "abcdefghijklmnopqrstuvwxyz0123456789";
 
 const schema =
@@ -49,16 +56,15 @@ fn answer(arena: std.mem.Allocator, request: Request, out: *std.Io.Writer) !void
     try std.json.Stringify.value(.{ .value = .{ .result = result } }, .{}, out);
 }
 
-pub fn main() !void {
-    var memory: std.heap.ArenaAllocator = .init(std.heap.page_allocator);
-    const arena = memory.allocator();
+pub fn main(init: std.process.Init) !void {
+    const arena = init.arena.allocator();
 
-    var stdin = std.fs.File.stdin().readerStreaming(&.{});
+    var stdin = std.Io.File.stdin().readerStreaming(init.io, &.{});
     const line = try stdin.interface.allocRemaining(arena, .unlimited);
     const request = try std.json.parseFromSliceLeaky(Request, arena, line, .{ .ignore_unknown_fields = true });
 
     var buffer: [1024]u8 = undefined;
-    var stdout = std.fs.File.stdout().writerStreaming(&buffer);
+    var stdout = std.Io.File.stdout().writerStreaming(init.io, &buffer);
     try answer(arena, request, &stdout.interface);
     try stdout.interface.flush();
 }

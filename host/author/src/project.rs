@@ -164,7 +164,8 @@ impl Project {
 
     /// A source that is not as it was when the component was built.
     pub fn changed_source(&self) -> Option<String> {
-        Record::read(&self.work(RECORD), &self.component_path()).changed(&self.dir, self.language)
+        let path = self.component_path();
+        Record::read(&self.work(RECORD), &path).changed(&self.dir, &path, self.language)
     }
 
     /// Runs the language's tools, and tells `progress` of each step as it starts.
@@ -174,7 +175,8 @@ impl Project {
         fs::create_dir_all(&scratch).map_err(Error::io("make", &scratch))?;
         let _lock = self.lock(progress)?;
         self.write_sdk()?;
-        let (mut record, terms) = (Record::of(&self.dir), self.terms()?);
+        let path = self.component_path();
+        let (mut record, terms) = (Record::of(&self.dir, &path), self.terms()?);
         let component = self.language.build(&Build {
             name: &self.name,
             dir: &self.dir,
@@ -186,10 +188,10 @@ impl Project {
         })?;
         if self.language == Language::Other {
             // Its command may write any file, and what it wrote must not count as an edit.
-            record = Record::of(&self.dir);
+            record = Record::of(&self.dir, &path);
         }
 
-        let (staged, path) = (self.work("staged.wasm"), self.component_path());
+        let staged = self.work("staged.wasm");
         files::write(&staged, [component, terms].concat())?;
         fs::rename(&staged, &path).map_err(Error::io("write", &path))?;
         files::write(&self.work(RECORD), record.finish(&self.dir, &path))?;

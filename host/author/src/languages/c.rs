@@ -11,7 +11,7 @@ use crate::{Error, Result, files};
 
 const ZIG: Tool = Tool {
     program: "zig",
-    install: "brew install zig    # or Zig 0.15 from https://ziglang.org/download/",
+    install: "brew install zig    # or Zig 0.15 or later from https://ziglang.org/download/",
 };
 
 const FLAGS: [&str; 8] = [
