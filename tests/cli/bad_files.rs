@@ -22,7 +22,7 @@ fn each_command_says_what_the_file_is_and_writes_nothing() {
 
     for (contents, message) in [
         (Vec::new(), "is empty"),
-        (wat("(module)"), "is a core WebAssembly module"),
+        (wat("(module)"), "does not export `_start`"),
         (
             wat(
                 r#"(module (import "env" "abort" (func)) (memory (export "memory") 1) (func (export "_start")))"#,

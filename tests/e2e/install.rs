@@ -14,7 +14,10 @@ each_cli!(install_never_changes_an_installed_version);
 each_cli!([terraform, tofu]
     the_default_folder_and_the_printed_block_need_no_other_set_up,
 );
-each_cli!([; terraform] the_release_archive_applies_the_quickstart);
+each_cli!([; terraform]
+    the_provider_that_ships_applies_and_is_small,
+    the_release_archive_applies_the_quickstart,
+);
 
 const PET: &str = r#"resource "random_pet" "a" {}"#;
 
@@ -95,12 +98,16 @@ fn install_never_changes_an_installed_version(cli: &Cli) {
     assert_eq!(workspace.apply().instances, state.instances);
 }
 
-#[test]
-#[ignore = "needs the runtime that ships"]
-fn the_random_provider_is_small_and_holds_no_folder_of_its_builder() {
+/// The runtime that the tests build has checks, so `scripts/test` runs this apart.
+fn the_provider_that_ships_applies_and_is_small(cli: &Cli) {
+    let workspace = cli.workspace(PET);
+    assert!(workspace.apply().text("random_pet.a", "id").contains('-'));
+    workspace.assert_settled();
+
     let files = snapshot(random_plugins());
     let size: usize = files.values().map(Vec::len).sum();
     assert!(size <= 12_000_000, "it has {size} bytes");
+    // It names no folder of its builder.
     let toolchain = Path::new(env!("CARGO")).ancestors().nth(2).unwrap();
     for (path, contents) in &files {
         let text = String::from_utf8_lossy(contents);

@@ -44,14 +44,7 @@ fn any_patch_of_the_contract_and_of_wasi_is_accepted() {
 
 #[test]
 fn a_foreign_import_is_refused_by_name() {
-    for name in [
-        "wasi:http/outgoing-handler@0.2.0",
-        "wasi:random/random@0.3.0",
-        "wasi:random/random@0.2.0-rc-2023-11-10",
-        "wasi:clocks/timezone@0.2.0",
-        "tfwasm:guest/resources@1.0.0",
-        "example:cloud/credentials",
-    ] {
+    for name in ["tfwasm:guest/resources@1.0.0", "example:cloud/credentials"] {
         let import = format!(r#"(import "{name}" (instance))"#);
         let message = format!(r#"imports "{name}", which the sandbox does not offer"#);
         assert_refused(&component(&import, SCHEMA), &message);
@@ -59,12 +52,103 @@ fn a_foreign_import_is_refused_by_name() {
 }
 
 #[test]
-fn a_function_that_wasi_lacks_or_types_otherwise_is_refused_by_name() {
-    for (name, result) in [("get-real-entropy", "u64"), ("get-random-u64", "string")] {
-        let import = format!(
-            r#"(import "wasi:random/random@0.2.0" (instance (export "{name}" (func (result {result})))))"#
+fn wasi_that_the_sandbox_lacks_loads_and_ends_the_guest_that_calls_it() {
+    let network = "it tried to use the network, and the sandbox has none";
+    for (interface, message) in [
+        ("wasi:http/types@0.2.0", network),
+        ("wasi:tls/types@0.2.0-draft", network),
+        (
+            "wasi:clocks/timezone@0.2.0",
+            r#""get" of "wasi:clocks/timezone@0.2.0", which"#,
+        ),
+        (
+            "wasi:random/random@0.2.99",
+            r#""get" of "wasi:random/random@0.2.99", which"#,
+        ),
+        (
+            "wasi:config/store@0.2.0-rc.1",
+            "which the sandbox does not offer",
+        ),
+    ] {
+        let items = |start: &str| {
+            format!(
+                r#"(import "{interface}" (instance $wasi (export "thing" (type (sub resource))) (export "get" (func))))
+                (core func $get (canon lower (func $wasi "get")))
+                (core module $user (import "" "get" (func $get)) {start})
+                (core instance (instantiate $user (with "" (instance (export "get" (func $get))))))"#
+            )
+        };
+        load(&component(&items(""), SCHEMA)).unwrap();
+        assert_refused(
+            &component(&items("(func $go (call $get)) (start $go)"), SCHEMA),
+            message,
         );
-        assert_refused(&component(&import, SCHEMA), name);
+    }
+}
+
+#[test]
+fn a_function_that_wasi_types_otherwise_is_refused_by_name() {
+    let import = r#"(import "wasi:random/random@0.2.0" (instance (export "get-random-u64" (func (result string)))))"#;
+    assert_refused(&component(import, SCHEMA), "get-random-u64");
+}
+
+fn program(items: &str) -> Vec<u8> {
+    wat::parse_str(format!("(module {items})")).unwrap()
+}
+
+#[test]
+fn what_a_compiler_can_leave_out_is_refused_with_its_flag() {
+    const START: &str = r#"(func (export "_start"))"#;
+    const MEMORY: &str = r#"(memory (export "memory") 1)"#;
+    let threads = r#"(import "wasi" "thread-spawn" (func (param i32) (result i32)))
+        (import "env" "memory" (memory 1 1 shared))"#;
+    for (items, flag) in [
+        (format!("{threads} {START}"), "`-pthread`"),
+        (
+            format!("{MEMORY} {START} (func atomic.fence)"),
+            "`-matomics`",
+        ),
+        (
+            format!(r#"(memory (export "memory") i64 1) {START}"#),
+            "wasm32 rather than wasm64",
+        ),
+        (
+            format!("{MEMORY} {START} (func try catch_all end)"),
+            "-wasm-use-legacy-eh=false",
+        ),
+        (MEMORY.to_owned(), "`-mexec-model=reactor`"),
+        (START.to_owned(), "`--export-memory`"),
+    ] {
+        assert_refused(&program(&items), flag);
+    }
+    for (items, export) in [
+        (r#"(import "wasi:random/random@0.3.0" (instance))"#, SCHEMA),
+        ("", "wasi:cli/run@0.3.0-rc-2026-03-15"),
+        ("(type (stream u8))", SCHEMA),
+    ] {
+        assert_refused(&component(items, export), "rather than wasm32-wasip3");
+    }
+}
+
+#[test]
+fn a_crash_while_a_guest_describes_itself_shows_the_trap_and_the_functions() {
+    for (body, trap) in [
+        (
+            "(drop (i32.div_u (i32.const 1) (i32.const 0)))",
+            "integer divide by zero",
+        ),
+        ("(throw $error)", "an exception that nothing caught"),
+    ] {
+        let items = format!("(tag $error) (func $inner {body}) (func $outer (call $inner))");
+        let plain =
+            format!(r#"{items} (memory (export "memory") 1) (export "_start" (func $outer))"#);
+        let inner = format!(
+            "(core module $more {items} (start $outer)) (core instance (instantiate $more))"
+        );
+        for guest in [program(&plain), component(&inner, SCHEMA)] {
+            assert_refused(&guest, trap);
+            assert_refused(&guest, "in inner\n  |     in outer");
+        }
     }
 }
 
@@ -101,8 +185,8 @@ fn limits_hold_while_a_guest_starts() {
             "limit on table elements",
         ),
         (&"(memory 0)".repeat(4), "memories"),
-        ("(memory i64 1)", "memory64"),
-        ("(memory 1 1 shared)", "shared memories"),
+        ("(memory i64 1)", "64-bit memory"),
+        ("(memory 1 1 shared)", "uses threads"),
     ] {
         let items = format!("(core module $more {module}) (core instance (instantiate $more))");
         assert_refused(&component(&items, SCHEMA), message);
@@ -139,12 +223,39 @@ fn what_would_be_costly_to_compile_is_refused_before_that() {
     let many = |n| module("(func)".repeat(n));
     let types = |n| module("(type (func))".repeat(n));
     let modules = |n| "(core module)".repeat(n);
+    let shape = |n| format!("(type (struct {}))", "(field i32)".repeat(n));
+    let shapes = |n| module(shape(1000).repeat(n));
+    let objects = |n| {
+        let made = "(drop (struct.new_default 0))".repeat(n);
+        module(format!("{} (func {made})", shape(1000)))
+    };
+    let globals = |n| {
+        let made = "(global (ref 0) (struct.new_default 0))".repeat(n);
+        module(shape(1000) + &made)
+    };
+    let handlers = |n| {
+        let (open, calls) = ("try_table (catch_all 0) ".repeat(n), "call 0 ".repeat(n));
+        function(format!("{open} {calls} {}", "end ".repeat(n)))
+    };
     for (within, beyond, message) in [
+        (
+            module(shape(2000)),
+            module(shape(2001)),
+            "2000 fields in one struct",
+        ),
+        (shapes(100), shapes(1001), "1000000 fields of structs"),
+        (objects(2), objects(600), "units of code in one function"),
+        (globals(2), globals(600), "units of code in one function"),
+        (
+            handlers(30),
+            handlers(1100),
+            "units of code in one function",
+        ),
         (doubling(6), doubling(40), "instantiations of components"),
         (nested(7), nested(8), "8 levels of nested components"),
         (modules(990), modules(1000), "1000 modules and components"),
         (wide(200), wide(201), "200 parameters and results"),
-        (types(19_000), types(20_000), "20000 function types"),
+        (types(19_000), types(20_000), "20000 types"),
         (many(2000), many(200_000), "200000 functions"),
         (tangle(2000), tangle(4000), "locals times blocks"),
         (
@@ -174,10 +285,11 @@ fn a_schema_is_checked_against_itself_and_the_exports() {
         (r#"{"import":{}}"#, "does not export `import-state`"),
         (r#"{"limits":{}}"#, r#"the key "limits" is misspelt"#),
     ] {
-        let length = format!(r"\{:02x}\00\00\00", 0x40 + resource.len() - "{}".len());
+        let length = 0x58 + resource.len() - r#"{"plan":true}"#.len();
+        let length = format!(r"\{length:02x}\00\00\00");
         let text = table
-            .replace(r"\40\00\00\00", &length)
-            .replace("{}", &resource.replace('"', "\\\""));
+            .replace(r"\58\00\00\00", &length)
+            .replace(r#"{\"plan\":true}"#, &resource.replace('"', "\\\""));
         assert_refused(&wat_guest(&text), message);
     }
 }

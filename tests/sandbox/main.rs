@@ -5,6 +5,7 @@ mod support;
 
 mod determinism;
 mod guests;
+mod heap;
 mod limits;
 mod loading;
 mod rules;

@@ -12,6 +12,8 @@ pub(crate) const MAX_MEMORIES: u32 = 4;
 pub(crate) const MAX_TABLES: u32 = 16;
 /// A Python guest links a module for each native extension.
 pub(crate) const MAX_INSTANCES: u32 = 256;
+/// Stack for the host's own frames, above and below the guest's.
+const STACK_MARGIN: usize = 512 << 10;
 
 /// How a guest's memory lies in the host's address space. Compiled code suits only one of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,7 +39,7 @@ pub(crate) fn engine(limits: &Limits, layout: Layout, frames: usize) -> wasmtime
     let mut config = config(env!("TFWASM_TARGET"), layout)?;
     config
         .max_wasm_stack(limits.stack as usize)
-        .async_stack_size(limits.stack as usize * 2)
+        .async_stack_size(limits.stack as usize + STACK_MARGIN)
         .wasm_backtrace_max_frames(NonZero::new(frames));
     // Windows would commit the pool's tables at once: hundreds of megabytes for each guest.
     if layout == Layout::Wide && !cfg!(windows) {
@@ -54,10 +56,11 @@ pub(crate) fn config(target: &str, layout: Layout) -> wasmtime::Result<Config> {
     config
         .consume_fuel(true)
         .operator_cost(costs())
-        .epoch_interruption(true)
         .relaxed_simd_deterministic(true)
         .wasm_wide_arithmetic(true)
         .wasm_memory64(false)
+        .wasm_gc(true)
+        .wasm_exceptions(true)
         // The thread that waits on a Mach port aborts the process if Ctrl-C interrupts it. All
         // engines of a process must agree on this, also those that only compile.
         .macos_use_mach_ports(false)
@@ -75,7 +78,8 @@ pub(crate) fn config(target: &str, layout: Layout) -> wasmtime::Result<Config> {
     Ok(config)
 }
 
-/// These leave compiled code for the runtime, which takes far longer than an instruction.
+/// These can leave compiled code for the runtime, or make work for the collector, which takes far
+/// longer than an instruction. Reading or writing a field does so if it holds a function.
 fn costs() -> OperatorCost {
     OperatorCost {
         MemoryGrow: 250,
@@ -89,6 +93,29 @@ fn costs() -> OperatorCost {
         DataDrop: 50,
         ElemDrop: 50,
         RefFunc: 50,
+        StructGet: 3,
+        StructSet: 3,
+        ArrayGet: 3,
+        ArraySet: 3,
+        RefTestNonNull: 5,
+        RefTestNullable: 5,
+        RefCastNonNull: 5,
+        RefCastNullable: 5,
+        BrOnCast: 5,
+        BrOnCastFail: 5,
+        StructNew: 30,
+        StructNewDefault: 30,
+        ArrayNew: 20,
+        ArrayNewDefault: 20,
+        ArrayNewFixed: 20,
+        ArrayNewData: 50,
+        ArrayNewElem: 50,
+        ArrayCopy: 10,
+        ArrayFill: 10,
+        ArrayInitData: 50,
+        ArrayInitElem: 50,
+        Throw: 250,
+        ThrowRef: 250,
         ..OperatorCost::new()
     }
 }
@@ -98,7 +125,10 @@ fn pool(limits: &Limits) -> PoolingAllocationConfig {
     let mut pool = PoolingAllocationConfig::new();
     pool.total_component_instances(slots())
         .total_core_instances(slots() * MAX_INSTANCES)
-        .total_memories(slots() * MAX_MEMORIES)
+        .total_stacks(slots())
+        .total_gc_heaps(slots())
+        // The collector's heap takes the place of a memory.
+        .total_memories(slots() * (MAX_MEMORIES + 1))
         .total_tables(slots() * MAX_TABLES)
         .max_core_instances_per_component(MAX_INSTANCES)
         .max_memories_per_component(MAX_MEMORIES)

@@ -10,7 +10,7 @@ use tfwasm_value::schema::GuestSchema;
 use crate::instance::Context;
 use crate::linked::Linked;
 use crate::nodes::admit;
-use crate::{Limits, Output, Sink, Usage, calls, plain};
+use crate::{Limits, Sink, Usage, calls, plain};
 
 type Loader = Box<dyn FnOnce() -> Result<Linked, Fault> + Send>;
 
@@ -70,8 +70,7 @@ impl Sandboxed {
         *self.sink.lock().unwrap_or_else(PoisonError::into_inner) = sink;
     }
 
-    pub(crate) fn record(&self, call: Usage, output: &Output<'_>) {
-        self.sink()(output);
+    pub(crate) fn record(&self, call: Usage) {
         let mut most = self.usage.lock().unwrap_or_else(PoisonError::into_inner);
         *most = Usage {
             fuel: most.fuel.max(call.fuel),
@@ -91,12 +90,13 @@ impl Sandboxed {
         LazyLock::force(&self.linked).as_ref().map_err(Fault::clone)
     }
 
-    fn context<'a>(&'a self, seed: Option<&'a Seed>) -> Context<'a> {
+    fn context<'a>(&'a self, seed: Option<&'a Seed>, sink: &'a Sink) -> Context<'a> {
         Context {
             name: &self.schema.name,
             limits: &self.limits,
             seed,
             owner: Some(self),
+            sink,
         }
     }
 }
@@ -125,7 +125,8 @@ impl Guest for Sandboxed {
             _ => None,
         };
         let own = own.map(|(seed, bytes)| Seed { bytes, ..*seed });
-        let context = self.context(own.as_ref().or(seed));
+        let sink = self.sink();
+        let context = self.context(own.as_ref().or(seed), &sink);
         match linked {
             Linked::Contract(guest) => calls::ask(guest, &context, request),
             Linked::Plain(guest) => plain::ask(guest, context, &self.schema, request),
@@ -133,17 +134,16 @@ impl Guest for Sandboxed {
     }
 
     fn adopt(&self, request: &Adopt<'_>) -> Result<Verdict, Fault> {
+        let sink = self.sink();
+        let context = self.context(None, &sink);
         match self.linked()? {
-            Linked::Contract(guest) => calls::adopt(guest, &self.context(None), request),
-            Linked::Plain(guest) => plain::adopt(guest, self.context(None), &self.schema, request),
+            Linked::Contract(guest) => calls::adopt(guest, &context, request),
+            Linked::Plain(guest) => plain::adopt(guest, context, &self.schema, request),
         }
     }
 
     fn interrupt(&self) {
         self.interrupted.store(true, Ordering::SeqCst);
-        if let Some(Ok(linked)) = LazyLock::get(&self.linked) {
-            linked.engine().increment_epoch();
-        }
     }
 
     fn is_packaged(&self) -> bool {

@@ -1,21 +1,25 @@
 //! Runs one call of a guest in a fresh instance, under its limits.
 
+use std::pin::pin;
 use std::sync::atomic::Ordering;
 use std::sync::{Condvar, Mutex, PoisonError};
+use std::task::{self, Poll, Waker};
 
 use tfwasm_lifecycle::Seed;
 use tfwasm_lifecycle::guest::Fault;
 use tfwasm_value::printable;
-use wasmtime::{Engine, Store, Trap, UpdateDeadline};
+use wasmtime::{CallHook, Engine, GcHeapOutOfMemory, Store, ThrownException, Trap};
 
 use crate::limits::Limit;
 use crate::meter::Meter;
+use crate::timer::Timer;
 use crate::wasi::State;
-use crate::{Limits, Output, Sandboxed, Usage, backtrace, engine, timer};
+use crate::{Limits, Output, Sandboxed, Usage, backtrace, engine};
 
-/// Stack for the host's own frames, above and below the guest's.
-const STACK_MARGIN: usize = 512 << 10;
 const MAX_HANDLES: usize = 10_000;
+/// A guest leaves its own code at least this often, so that the host can stop it. wasmtime's epochs
+/// would serve too, but their check in each loop nearly doubles a call's time.
+const FUEL_BETWEEN_CHECKS: u64 = 200_000;
 
 /// What a call needs to know of its guest.
 #[derive(Clone, Copy)]
@@ -24,7 +28,9 @@ pub(crate) struct Context<'a> {
     pub limits: &'a Limits,
     /// What WASI's generator and clock follow.
     pub seed: Option<&'a Seed>,
+    /// There is none until the guest has described itself.
     pub owner: Option<&'a Sandboxed>,
+    pub sink: &'a dyn Fn(&Output<'_>),
 }
 
 /// An engine, and how many calls it is running.
@@ -39,7 +45,7 @@ pub(crate) fn run<T>(
     slots: &Slots,
     context: &Context<'_>,
     stdin: Option<Vec<u8>>,
-    work: impl FnOnce(&mut Store<State>) -> wasmtime::Result<T>,
+    work: impl AsyncFnOnce(&mut Store<State>) -> wasmtime::Result<T>,
 ) -> (Result<T, Fault>, State) {
     let limits = context.limits;
     let _slot = slots.wait();
@@ -56,25 +62,23 @@ pub(crate) fn run<T>(
     // A lifted node is larger than it counts for in the size of a value.
     store.set_hostcall_fuel(limits.value as usize * 3 + (1 << 20));
     store.set_max_component_handles(MAX_HANDLES);
-    // Most calls end before their first tick, and never read the clock.
-    let mut started = None;
-    store.set_epoch_deadline(1);
-    store.epoch_deadline_callback(move |store| {
-        let (now, limits) = (timer::thread_time(), &store.data().meter.limits);
-        if interrupted.load(Ordering::SeqCst) {
-            Err(Fault::Interrupted.into())
-        } else if (now - *started.get_or_insert(now)).as_secs() >= limits.get(Limit::Time) {
-            Err(limits.exceeded(Limit::Time).into())
-        } else {
-            Ok(UpdateDeadline::Continue(1))
-        }
+    let (mut timer, seconds) = (Timer::start(), limits.get(Limit::Time));
+    // This also follows each collection, throw and other work that wasmtime does for the guest.
+    store.call_hook(move |store, hook| {
+        let meter = &store.data().meter;
+        let fault = match (hook, &meter.failed_growth) {
+            (CallHook::CallingHost | CallHook::CallingWasm, _) => return Ok(()),
+            (_, Some(fault)) => fault.clone(),
+            _ if interrupted.load(Ordering::SeqCst) => Fault::Interrupted,
+            _ if timer.used().as_secs() >= seconds => meter.limits.exceeded(Limit::Time),
+            _ => return Ok(()),
+        };
+        Err(fault.into())
     });
-
-    // wasmtime trusts that the thread has the stack that the guest is allowed.
-    let stack = limits.stack as usize + STACK_MARGIN;
-    let outcome = stacker::maybe_grow(stack, stack, || {
+    let outcome = finish(async {
         store.set_fuel(limits.fuel)?;
-        work(&mut store)
+        store.fuel_async_yield_interval(Some(FUEL_BETWEEN_CHECKS))?;
+        work(&mut store).await
     });
 
     let fuel = limits.fuel - store.get_fuel().unwrap_or(0);
@@ -86,11 +90,22 @@ pub(crate) fn run<T>(
         backtrace: outcome.as_ref().err().and_then(backtrace::describe),
     };
     output.log();
+    (context.sink)(&output);
     if let Some(owner) = context.owner {
         let memory = state.meter.memory;
-        owner.record(Usage { fuel, memory }, &output);
+        owner.record(Usage { fuel, memory });
     }
     (outcome.map_err(|error| fault(&error, limits)), state)
+}
+
+/// A call waits for nothing, so it can always go on at once.
+fn finish<T>(call: impl Future<Output = T>) -> T {
+    let (mut call, mut context) = (pin!(call), task::Context::from_waker(Waker::noop()));
+    loop {
+        if let Poll::Ready(outcome) = call.as_mut().poll(&mut context) {
+            return outcome;
+        }
+    }
 }
 
 impl Slots {
@@ -135,6 +150,11 @@ fn fault(error: &wasmtime::Error, limits: &Limits) -> Fault {
         Some(Trap::StackOverflow) => limits.exceeded(Limit::Stack),
         Some(Trap::UnreachableCodeReached) => {
             Fault::Crashed("it panicked, aborted or left an exception uncaught".to_owned())
+        }
+        Some(Trap::AllocationTooLarge) => limits.exceeded(Limit::Memory),
+        None if error.is::<GcHeapOutOfMemory<()>>() => limits.exceeded(Limit::Memory),
+        None if error.is::<ThrownException>() => {
+            Fault::Crashed("it threw an exception that nothing caught".to_owned())
         }
         // wasmtime keeps this error's type private. A test with a real guest pins the wording.
         None if cause.contains("fuel allocated for hostcalls") => limits.exceeded(Limit::Value),

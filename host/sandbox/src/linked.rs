@@ -9,7 +9,6 @@ use wasmtime::{Engine, Module, Precompiled, Store};
 use tfwasm_lifecycle::guest::Fault;
 
 use crate::instance::{Context, Slots, run};
-use crate::timer;
 use crate::wasi::{self, Exit, State};
 
 /// How the exports begin that make a component a guest of the contract, and a plain one.
@@ -47,7 +46,6 @@ impl Linked {
     ///
     /// `code` is run as it is, so it must be what this release's compiler wrote.
     pub unsafe fn new(engine: &Engine, code: &[u8]) -> wasmtime::Result<Self> {
-        timer::start_ticking(engine)?;
         let slots = Slots::new(engine);
         if Engine::detect_precompiled(code) == Some(Precompiled::Module) {
             // SAFETY: the caller vouches for the code.
@@ -78,11 +76,6 @@ impl Linked {
             slots,
         }))
     }
-
-    pub fn engine(&self) -> &Engine {
-        let (Self::Contract(Contract { slots, .. }) | Self::Plain(Program { slots, .. })) = self;
-        &slots.engine
-    }
 }
 
 impl Contract {
@@ -101,25 +94,24 @@ impl Contract {
     ) -> Result<R, Fault>
     where
         P: ComponentNamedList + Lower,
-        R: ComponentNamedList + Lift,
+        R: ComponentNamedList + Lift + 'static,
     {
         let missing = || Fault::Unavailable(format!("it does not export `{}`", export.1));
         let index = self.index(export).ok_or_else(missing)?;
-        self.instantiate(context, |store, instance| {
-            instance
-                .get_typed_func::<P, R>(&mut *store, index)?
-                .call(store, parameters)
+        self.instantiate(context, async |store, instance| {
+            let function = instance.get_typed_func::<P, R>(&mut *store, index)?;
+            function.call_async(store, parameters).await
         })
     }
 
     pub fn instantiate<T>(
         &self,
         context: &Context<'_>,
-        work: impl FnOnce(&mut Store<State>, Instance) -> wasmtime::Result<T>,
+        work: impl AsyncFnOnce(&mut Store<State>, Instance) -> wasmtime::Result<T>,
     ) -> Result<T, Fault> {
-        let instantiated = |store: &mut Store<State>| {
-            let instance = self.pre.instantiate(&mut *store)?;
-            work(store, instance)
+        let instantiated = async |store: &mut Store<State>| {
+            let instance = self.pre.instantiate_async(&mut *store).await?;
+            work(store, instance).await
         };
         run(&self.slots, context, None, instantiated).0
     }
@@ -128,25 +120,27 @@ impl Contract {
 impl Program {
     /// Gives the exit code, and the state with all that it wrote.
     pub fn run(&self, context: &Context<'_>, stdin: Vec<u8>) -> (Result<u32, Fault>, State) {
-        run(&self.slots, context, Some(stdin), |store| {
-            let ended = self.start.call(store);
+        run(&self.slots, context, Some(stdin), async |store| {
+            let ended = self.start.call(store).await;
             ended.or_else(|error| error.downcast().map(|Exit(code)| code))
         })
     }
 }
 
 impl Start {
-    fn call(&self, store: &mut Store<State>) -> wasmtime::Result<u32> {
+    async fn call(&self, store: &mut Store<State>) -> wasmtime::Result<u32> {
         match self {
             Self::Module(pre) => {
-                let instance = pre.instantiate(&mut *store)?;
+                let instance = pre.instantiate_async(&mut *store).await?;
                 let start = instance.get_typed_func::<(), ()>(&mut *store, "_start")?;
-                start.call(store, ()).map(|()| 0)
+                start.call_async(store, ()).await.map(|()| 0)
             }
             Self::Component(pre, index) => {
-                let instance = pre.instantiate(&mut *store)?;
+                let instance = pre.instantiate_async(&mut *store).await?;
                 let run = instance.get_typed_func::<(), (Result<(), ()>,)>(&mut *store, index)?;
-                run.call(store, ()).map(|(end,)| end.is_err().into())
+                run.call_async(store, ())
+                    .await
+                    .map(|(end,)| end.is_err().into())
             }
         }
     }

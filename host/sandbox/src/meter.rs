@@ -21,6 +21,8 @@ pub(crate) struct Meter {
     table: u64,
     host_work: u64,
     pub output: Vec<u8>,
+    /// Kept here, since the collector drops the error when its heap cannot grow.
+    pub failed_growth: Option<Fault>,
 }
 
 impl Meter {
@@ -31,7 +33,12 @@ impl Meter {
             table: 0,
             host_work: 0,
             output: Vec::new(),
+            failed_growth: None,
         }
+    }
+
+    fn fail_growth(&mut self, fault: Fault) -> wasmtime::Error {
+        self.failed_growth.get_or_insert(fault).clone().into()
     }
 
     pub fn work(&mut self, units: u64) -> Result<(), Fault> {
@@ -61,14 +68,14 @@ impl ResourceLimiter for Meter {
     ) -> wasmtime::Result<bool> {
         let total = self.memory.saturating_add((desired - current) as u64);
         if total > self.limits.memory {
-            return Err(self.limits.exceeded(Limit::Memory).into());
+            return Err(self.fail_growth(self.limits.exceeded(Limit::Memory)));
         }
         self.memory = total;
         Ok(true)
     }
 
     fn memory_grow_failed(&mut self, error: wasmtime::Error) -> wasmtime::Result<()> {
-        Err(error)
+        Err(self.fail_growth(Fault::Crashed(error.root_cause().to_string())))
     }
 
     fn table_growing(

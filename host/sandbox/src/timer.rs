@@ -3,35 +3,45 @@
 //! It counts the processor time of the call's own thread, to which neither a busy machine nor a
 //! suspended one adds. It only ever ends a call, so no result depends on it.
 
-use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use wasmtime::Engine;
+/// Reading the thread's time takes a system call, which most calls end too soon to need.
+const TICK: Duration = Duration::from_millis(100);
 
-const TICK: Duration = Duration::from_millis(250);
+pub(crate) struct Timer {
+    next_reading: Instant,
+    first: Option<Duration>,
+    used: Duration,
+}
 
-/// Makes running guests check their time, for as long as the engine lives.
-pub(crate) fn start_ticking(engine: &Engine) -> std::io::Result<()> {
-    let engine = engine.weak();
-    let tick = move || {
-        while engine.upgrade().inspect(Engine::increment_epoch).is_some() {
-            thread::sleep(TICK);
+impl Timer {
+    pub fn start() -> Self {
+        Self {
+            next_reading: Instant::now() + TICK,
+            first: None,
+            used: Duration::ZERO,
         }
-    };
-    thread::Builder::new()
-        .stack_size(256 << 10)
-        .spawn(tick)
-        .map(drop)
+    }
+
+    pub fn used(&mut self) -> Duration {
+        let now = Instant::now();
+        if now >= self.next_reading {
+            let time = thread_time();
+            self.used = time - *self.first.get_or_insert(time);
+            self.next_reading = now + TICK;
+        }
+        self.used
+    }
 }
 
 #[cfg(unix)]
-pub(crate) fn thread_time() -> Duration {
+fn thread_time() -> Duration {
     let time = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
     time.try_into().unwrap_or_default()
 }
 
 #[cfg(windows)]
-pub(crate) fn thread_time() -> Duration {
+fn thread_time() -> Duration {
     let (.., kernel, user) = winsafe::HTHREAD::GetCurrentThread()
         .GetThreadTimes()
         .unwrap_or_default();

@@ -1,8 +1,12 @@
 //! Bounds what would make a file costly to compile, by a scan that takes time in proportion to its size.
 
-use wasmparser::{ComponentInstance, FunctionBody, Operator, Parser, Payload};
+use wasmparser::CompositeInnerType::{Func, Struct};
+use wasmparser::{
+    BlockType, ComponentInstance, ConstExpr, ElementItems, FunctionBody, Operator, OperatorsReader,
+    Parser, Payload, TableInit, TypeRef,
+};
 
-/// What compiling grows with. `docs/concepts/security.md` has the figures of honest guests.
+/// What compiling grows with. `docs/reference/limits.md` has the figures of honest guests.
 #[derive(Debug, Default)]
 struct Cost {
     nesting: u64,
@@ -12,7 +16,10 @@ struct Cost {
     /// The same for the bytes that wire modules together.
     wiring: u64,
     signature: u64,
+    fields: u64,
     types: u64,
+    /// Over all types, since the collector keeps a layout for each.
+    all_fields: u64,
     functions: u64,
     function_size: u64,
     /// The most locals times blocks in a function, since each local is tracked through each block.
@@ -27,9 +34,21 @@ struct Cost {
 struct Scope {
     instantiations: u64,
     wiring: u64,
-    /// The most parameters and results of each type, and then the type of each function.
-    signatures: Vec<u64>,
+    /// The parameters and results, or the fields, of each type.
+    widths: Vec<u64>,
+    /// The type of each.
     functions: Vec<u32>,
+    tags: Vec<u32>,
+    /// Its constant expressions, which are compiled as one function.
+    startup: Code,
+}
+
+/// One function.
+#[derive(Default)]
+struct Code {
+    locals: u64,
+    blocks: u64,
+    values: u64,
 }
 
 /// Gives what is past its bound, in words that read on from "it has".
@@ -49,7 +68,9 @@ pub(crate) fn excess(wasm: &[u8]) -> wasmparser::Result<Option<String>> {
             200,
             "parameters and results in one signature",
         ),
-        (cost.types, 20_000, "function types"),
+        (cost.fields, 2000, "fields in one struct"),
+        (cost.types, 20_000, "types"),
+        (cost.all_fields, 1_000_000, "fields of structs"),
         (cost.functions, 200_000, "functions"),
         (cost.function_size, 2 << 20, "bytes in one function"),
         (
@@ -103,22 +124,52 @@ fn measure(wasm: &[u8]) -> wasmparser::Result<Cost> {
             Payload::TypeSection(section) => {
                 for group in section {
                     for ty in group?.types() {
-                        let width = match &ty.composite_type.inner {
-                            wasmparser::CompositeInnerType::Func(ty) => {
-                                ty.params().len() + ty.results().len()
-                            }
-                            _ => 0,
+                        let (signature, fields) = match &ty.composite_type.inner {
+                            Func(ty) => ((ty.params().len() + ty.results().len()) as u64, 0),
+                            Struct(ty) => (0, ty.fields.len() as u64),
+                            _ => (0, 0),
                         };
-                        scope.signatures.push(width as u64);
-                        cost.signature = cost.signature.max(width as u64);
+                        scope.widths.push(signature + fields);
+                        cost.signature = cost.signature.max(signature);
+                        cost.fields = cost.fields.max(fields);
+                        cost.all_fields += fields;
                         cost.types += 1;
                     }
                 }
             }
             Payload::ImportSection(section) => {
                 for import in section.into_imports() {
-                    if let wasmparser::TypeRef::Func(ty) = import?.ty {
-                        scope.functions.push(ty);
+                    match import?.ty {
+                        TypeRef::Func(ty) => scope.functions.push(ty),
+                        TypeRef::Tag(tag) => scope.tags.push(tag.func_type_idx),
+                        _ => {}
+                    }
+                }
+            }
+            Payload::TagSection(section) => {
+                for tag in section {
+                    scope.tags.push(tag?.func_type_idx);
+                    cost.types += 1;
+                }
+            }
+            Payload::GlobalSection(section) => {
+                for global in section {
+                    scope.initializes(&global?.init_expr)?;
+                }
+            }
+            Payload::TableSection(section) => {
+                for table in section {
+                    if let TableInit::Expr(expression) = table?.init {
+                        scope.initializes(&expression)?;
+                    }
+                }
+            }
+            Payload::ElementSection(section) => {
+                for segment in section {
+                    if let ElementItems::Expressions(_, items) = segment?.items {
+                        items
+                            .into_iter()
+                            .try_for_each(|item| scope.initializes(&item?))?;
                     }
                 }
             }
@@ -128,9 +179,13 @@ fn measure(wasm: &[u8]) -> wasmparser::Result<Cost> {
                     .into_iter()
                     .try_for_each(|ty| ty.map(|ty| scope.functions.push(ty)))?;
             }
-            Payload::CodeSectionEntry(body) => measure_function(&body, scope, &mut cost)?,
+            Payload::CodeSectionEntry(body) => {
+                cost.function_size = cost.function_size.max(body.range().len() as u64);
+                cost.add(&scope.function(&body)?);
+            }
             Payload::End(_) => {
                 let ended = scopes.pop().unwrap_or_default();
+                cost.add(&ended.startup);
                 // A chain of instantiations meets each component at most once.
                 cost.instantiations = cost.instantiations.saturating_mul(1 + ended.instantiations);
                 match scopes.is_empty() {
@@ -149,51 +204,106 @@ fn measure(wasm: &[u8]) -> wasmparser::Result<Cost> {
     Ok(cost)
 }
 
-fn measure_function(
-    body: &FunctionBody<'_>,
-    module: &Scope,
-    cost: &mut Cost,
-) -> wasmparser::Result<()> {
-    let of_type = |ty: u32| module.signatures.get(ty as usize).copied().unwrap_or(0);
-    let (mut locals, mut blocks, mut values, mut widest_block) = (0, 0, 0, 1);
-    for declared in body.get_locals_reader()? {
-        locals += u64::from(declared?.0);
+impl Cost {
+    fn add(&mut self, code: &Code) {
+        let values = code.values + code.blocks + code.locals;
+        let tangle = code.locals.saturating_mul(code.blocks);
+        self.function_tangle = self.function_tangle.max(tangle);
+        self.function_values = self.function_values.max(values);
+        self.values = self.values.saturating_add(values);
     }
-    for operator in body.get_operators_reader()? {
-        let operator = operator?;
-        values += weight(&operator);
-        // One short instruction can move as many values as a signature has.
-        values += match operator {
-            Operator::Block { blockty } | Operator::Loop { blockty } | Operator::If { blockty } => {
-                blocks += 1;
-                let wasmparser::BlockType::FuncType(ty) = blockty else {
-                    continue;
-                };
-                widest_block = of_type(ty).max(widest_block);
-                of_type(ty)
-            }
-            Operator::BrIf { .. } => {
-                blocks += 1;
-                widest_block
-            }
-            Operator::BrTable { targets } => u64::from(targets.len()) * widest_block,
-            Operator::Call { function_index } | Operator::ReturnCall { function_index } => module
-                .functions
-                .get(function_index as usize)
-                .map_or(0, |ty| of_type(*ty)),
-            Operator::CallIndirect { type_index, .. }
-            | Operator::ReturnCallIndirect { type_index, .. }
-            | Operator::CallRef { type_index } => of_type(type_index),
-            _ => 0,
-        };
-    }
-    values += blocks + locals;
-    cost.function_size = cost.function_size.max(body.range().len() as u64);
-    cost.function_tangle = cost.function_tangle.max(locals.saturating_mul(blocks));
-    cost.function_values = cost.function_values.max(values);
-    cost.values = cost.values.saturating_add(values);
-    Ok(())
 }
+
+impl Scope {
+    fn width(&self, ty: u32) -> u64 {
+        self.widths.get(ty as usize).copied().unwrap_or(0)
+    }
+
+    fn width_in(&self, types: &[u32], index: u32) -> u64 {
+        types.get(index as usize).map_or(0, |ty| self.width(*ty))
+    }
+
+    fn initializes(&mut self, expression: &ConstExpr<'_>) -> wasmparser::Result<()> {
+        let code = self.code(expression.get_operators_reader())?;
+        self.startup.values += code.values;
+        Ok(())
+    }
+
+    fn function(&self, body: &FunctionBody<'_>) -> wasmparser::Result<Code> {
+        let mut code = self.code(body.get_operators_reader()?)?;
+        for declared in body.get_locals_reader()? {
+            code.locals += u64::from(declared?.0);
+        }
+        Ok(code)
+    }
+
+    fn code(&self, operators: OperatorsReader<'_>) -> wasmparser::Result<Code> {
+        use Operator::*;
+        let (mut code, mut widest_block) = (Code::default(), 1);
+        // For each open block, the handlers that a call or a throw in it can branch to.
+        let mut handlers = vec![0];
+        for operator in operators {
+            let operator = operator?;
+            let in_reach = handlers.last().copied().unwrap_or(0);
+            let mut open = |ty, more: usize| {
+                handlers.push(in_reach + more as u64);
+                let BlockType::FuncType(ty) = ty else {
+                    return 0;
+                };
+                widest_block = self.width(ty).max(widest_block);
+                self.width(ty)
+            };
+            // One short instruction can move as many values as a signature or a struct has.
+            let (blocks, values) = match operator {
+                Block { blockty } | Loop { blockty } | If { blockty } => (1, open(blockty, 0)),
+                TryTable { ref try_table } => {
+                    let (catches, width) = (
+                        &try_table.catches,
+                        open(try_table.ty, try_table.catches.len()),
+                    );
+                    let caught = catches.iter().map(|catch| match *catch {
+                        wasmparser::Catch::One { tag, .. }
+                        | wasmparser::Catch::OneRef { tag, .. } => {
+                            FIELD * (1 + self.width_in(&self.tags, tag))
+                        }
+                        _ => FIELD,
+                    });
+                    (1 + catches.len() as u64, width + caught.sum::<u64>())
+                }
+                End => {
+                    handlers.pop();
+                    (0, 0)
+                }
+                BrIf { .. }
+                | BrOnNull { .. }
+                | BrOnNonNull { .. }
+                | BrOnCast { .. }
+                | BrOnCastFail { .. } => (1, widest_block),
+                BrTable { ref targets } => (0, u64::from(targets.len()) * widest_block),
+                Call { function_index } | ReturnCall { function_index } => {
+                    (in_reach, self.width_in(&self.functions, function_index))
+                }
+                CallIndirect { type_index, .. }
+                | ReturnCallIndirect { type_index, .. }
+                | CallRef { type_index }
+                | ReturnCallRef { type_index } => (in_reach, self.width(type_index)),
+                Throw { tag_index } => (in_reach, FIELD * self.width_in(&self.tags, tag_index)),
+                ThrowRef => (in_reach, 0),
+                StructNew { struct_type_index } | StructNewDefault { struct_type_index } => {
+                    (0, FIELD * self.width(struct_type_index))
+                }
+                ArrayNewFixed { array_size, .. } => (0, FIELD * u64::from(array_size)),
+                _ => (0, 0),
+            };
+            code.blocks += blocks;
+            code.values = code.values.saturating_add(values + weight(&operator));
+        }
+        Ok(code)
+    }
+}
+
+/// The units of code that store or load one field of an object.
+const FIELD: u64 = 2;
 
 /// Some instructions become many, with their checks of bounds, fuel and time. A unit takes the compiler
 /// up to about 2 KB.
@@ -206,6 +316,28 @@ fn weight(operator: &Operator<'_>) -> u64 {
         CallIndirect { .. } | ReturnCallIndirect { .. } | CallRef { .. } | ReturnCallRef { .. } => {
             12
         }
+        ArrayCopy { .. }
+        | ArrayInitData { .. }
+        | ArrayInitElem { .. }
+        | ArrayNew { .. }
+        | ArrayNewData { .. }
+        | ArrayNewDefault { .. }
+        | ArrayNewElem { .. }
+        | ArrayFill { .. } => 45,
+        StructNew { .. } | StructNewDefault { .. } | ArrayNewFixed { .. } | Throw { .. } => 20,
+        RefCastNonNull { .. }
+        | RefCastNullable { .. }
+        | RefTestNonNull { .. }
+        | RefTestNullable { .. }
+        | BrOnCast { .. }
+        | BrOnCastFail { .. } => 15,
+        ArrayGet { .. } | ArrayGetS { .. } | ArrayGetU { .. } | ArraySet { .. } => 8,
+        StructGet { .. }
+        | StructGetS { .. }
+        | StructGetU { .. }
+        | StructSet { .. }
+        | ArrayLen
+        | ThrowRef => 3,
         Call { .. } | ReturnCall { .. } | RefFunc { .. } => 2,
         _ => 1,
     }

@@ -1,32 +1,75 @@
 //! Asks a new guest for its schema, and checks that it exports what that schema needs.
 
+use std::cell::RefCell;
+
 use tfwasm_value::schema::GuestSchema;
 use wasmtime::component::{ComponentNamedList, Lift, Lower};
 
 use super::LoadError;
+use crate::Limits;
 use crate::bindings::exports::tfwasm::guest::{
     functions, importing, resources, spelling, upgrading,
 };
 use crate::bindings::tfwasm::guest::types as wit;
 use crate::calls::{ADOPT, CALL, IMPORT, NORMALIZE, PLAN, UPGRADE, VALIDATE};
+use crate::diagnostics::text;
 use crate::instance::Context;
 use crate::linked::{Contract, Export, Linked};
-use crate::plain;
+use crate::plain::{self, WIDTH};
 
 const DESCRIBE: Export = ("schema", "describe");
 const MAX_SCHEMA: usize = 8 << 20;
+const MAX_LINES: usize = 16;
 
-pub(super) fn describe(linked: &Linked, context: &Context<'_>) -> Result<String, LoadError> {
+/// Gives the schema document, and the schema.
+pub(super) fn inspect(
+    linked: &Linked,
+    limits: &Limits,
+) -> Result<(String, GuestSchema), LoadError> {
+    let last_lines = RefCell::new(Vec::new());
+    let context = Context {
+        name: "being loaded",
+        limits,
+        seed: None,
+        owner: None,
+        sink: &|output| *last_lines.borrow_mut() = output.lines(),
+    };
+    let inspected = describe(linked, &context).and_then(|document| {
+        let schema = GuestSchema::parse(&document)?;
+        limits.lacking(&schema).map_err(LoadError::Request)?;
+        check_exports(linked, &context, &schema)?;
+        Ok((document, schema))
+    });
+    inspected.map_err(|error| match error {
+        LoadError::Describe(fault, _) => {
+            let shown = show(&last_lines.take(), &fault.to_string());
+            LoadError::Describe(fault, shown)
+        }
+        other => other,
+    })
+}
+
+/// A paragraph with the last lines, less those that a plain guest's fault has shown.
+fn show(lines: &[String], fault: &str) -> String {
+    let last = lines[lines.len().saturating_sub(MAX_LINES)..].iter();
+    let last = last.map(|line| format!("\n  | {}", text(line, WIDTH)));
+    match String::from_iter(last.filter(|line| !fault.contains(line))) {
+        shown if shown.is_empty() => shown,
+        shown => format!("\n\nThe last that the guest printed:{shown}"),
+    }
+}
+
+fn describe(linked: &Linked, context: &Context<'_>) -> Result<String, LoadError> {
     let linked = match linked {
         Linked::Contract(contract) => contract,
         Linked::Plain(program) => {
-            return plain::describe(program, *context, MAX_SCHEMA).map_err(LoadError::Describe);
+            return plain::describe(program, *context, MAX_SCHEMA).map_err(LoadError::describe);
         }
     };
     require::<(), String>(linked, context, DESCRIBE, true)?;
     let (document,): (String,) = linked
         .call(DESCRIBE, context, ())
-        .map_err(LoadError::Describe)?;
+        .map_err(LoadError::describe)?;
     if document.len() > MAX_SCHEMA {
         return Err(LoadError::Refused(format!(
             "its schema is larger than {} MiB",
@@ -37,7 +80,7 @@ pub(super) fn describe(linked: &Linked, context: &Context<'_>) -> Result<String,
 }
 
 /// Finds at load what would otherwise fail in the middle of someone's apply.
-pub(super) fn check_exports(
+fn check_exports(
     linked: &Linked,
     context: &Context<'_>,
     schema: &GuestSchema,
@@ -86,14 +129,14 @@ fn require<P: ComponentNamedList + Lower, R: Lift>(
         return Ok(());
     }
     let has_signature = |index| {
-        linked.instantiate(context, |store, instance| {
+        linked.instantiate(context, async |store, instance| {
             Ok(instance.get_typed_func::<P, (R,)>(store, index).is_ok())
         })
     };
     if linked
         .index(export)
         .map_or(Ok(false), has_signature)
-        .map_err(LoadError::Describe)?
+        .map_err(LoadError::describe)?
     {
         return Ok(());
     }

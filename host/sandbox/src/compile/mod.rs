@@ -3,6 +3,7 @@
 mod cache;
 mod cost;
 mod exports;
+mod features;
 mod survey;
 
 use std::borrow::Cow;
@@ -15,7 +16,6 @@ use wasmparser::{Parser, Payload};
 use wasmtime::{Config, Engine};
 
 use crate::engine::{Layout, config, engine};
-use crate::instance::Context;
 use crate::linked::Linked;
 use crate::stored::{Entry, INDEX, code_file, packed};
 use crate::{Limits, Platform, Sandboxed};
@@ -86,16 +86,7 @@ impl Compiled {
         let linked = engine(limits, native.0, MAX_FRAMES)
             .and_then(|engine| unsafe { Linked::new(&engine, &native.1) });
         let linked = linked.map_err(|error| LoadError::refused(&error))?;
-        let context = Context {
-            name: "being loaded",
-            limits,
-            seed: None,
-            owner: None,
-        };
-        let document = exports::describe(&linked, &context)?;
-        let schema = GuestSchema::parse(&document)?;
-        limits.lacking(&schema).map_err(LoadError::Request)?;
-        exports::check_exports(&linked, &context, &schema)?;
+        let (document, schema) = exports::inspect(&linked, limits)?;
         Ok(Self {
             guest: Arc::new(Sandboxed::new(
                 schema,
@@ -164,7 +155,7 @@ impl Source {
                 None => precompile(&config, &self.wasm),
             }
         };
-        compile().map_err(|error| LoadError::refused(&error))
+        compile().map_err(|error| features::blame(&self.wasm, LoadError::refused(&error)))
     }
 }
 

@@ -7,10 +7,10 @@ use tfwasm_value::{printable, quoted};
 use wasmparser::{Parser, Payload};
 use wasmtime::Engine;
 
-use super::cost;
+use super::{cost, features};
+use crate::LimitsError;
 use crate::linked::{RUN, SCHEMA};
 use crate::wasi::preview1;
-use crate::{LimitsError, wasi};
 
 const PACKAGE: &str = "tfwasm:guest/";
 /// The major and minor version of `wit/`.
@@ -28,9 +28,15 @@ pub enum LoadError {
     #[error("is {0}, not WebAssembly")]
     NotWasm(&'static str),
     #[error(
-        "is a core WebAssembly module that does not export `_start` and `memory`; build it as a WASI program, and not as a library"
+        "does not export `_start`, so it is a library and not a WASI program; give it a `main`, and build it without `-mexec-model=reactor`, `--no-entry`, `-buildmode=c-shared` or the crate type `cdylib`"
     )]
-    CoreModule,
+    NoStart,
+    #[error(
+        "does not export its memory as `memory`, which WASI needs; link it with `--export-memory`, and without `--import-memory`"
+    )]
+    NoMemory,
+    #[error("uses {0}")]
+    Feature(&'static str),
     #[error("is truncated or damaged: {0}")]
     Damaged(String),
     #[error("is a component of another world, not a tfwasm guest: it exports {0}")]
@@ -49,8 +55,9 @@ pub enum LoadError {
     Refused(String),
     #[error("does not export {0} as the contract defines it, and its schema needs that")]
     Export(String),
-    #[error("did not describe itself: it {0}")]
-    Describe(Fault),
+    /// With lines that show what it printed, and where it was.
+    #[error("did not describe itself: it {0}{1}")]
+    Describe(Fault, String),
     #[error("has an invalid schema: {0}")]
     Schema(#[from] SchemaError),
     #[error("asks for a limit that it cannot have: {0}")]
@@ -60,6 +67,10 @@ pub enum LoadError {
 }
 
 impl LoadError {
+    pub(crate) fn describe(fault: Fault) -> Self {
+        Self::Describe(fault, String::new())
+    }
+
     /// wasmtime's messages may quote names from the guest.
     pub(crate) fn refused(error: &wasmtime::Error) -> Self {
         Self::Refused(printable(
@@ -89,31 +100,37 @@ impl Survey {
             return Err(LoadError::Costly(excess));
         }
         let (imports, exports) = names(bytes).map_err(damaged)?;
-        let (contract, is_offered): (_, fn(&str) -> bool) = match Parser::is_component(bytes) {
-            true => (contract(&imports, &exports)?, |name| {
-                wasi::interface(name).is_some() || name.starts_with("tfwasm:guest/types@")
-            }),
-            false
-                if ["_start", "memory"]
-                    .map(String::from)
-                    .iter()
-                    .all(|it| exports.contains(it)) =>
-            {
-                ("plain (WASI preview 1)".to_owned(), |name| {
-                    name.split_once("::").unzip().0 == Some(preview1::MODULE)
-                })
-            }
-            false => return Err(LoadError::CoreModule),
-        };
-        if let Some(import) = imports.iter().find(|name| !is_offered(name)) {
-            return Err(LoadError::Import(quoted(import)));
-        }
+        let contract = kind(Parser::is_component(bytes), &imports, &exports)
+            .map_err(|error| features::blame(bytes, error))?;
         Ok(Self {
             contract,
             sha256: hex::encode(Sha256::digest(bytes)),
             imports,
             exports,
         })
+    }
+}
+
+/// What [`Survey::contract`] holds, unless the file imports what the sandbox does not offer.
+fn kind(is_component: bool, imports: &[String], exports: &[String]) -> Result<String, LoadError> {
+    let is_wasi_3 = |name: &String| name.starts_with("wasi:") && name.contains("@0.3.");
+    let lacks = |name| !exports.iter().any(|it| it == name);
+    let (contract, is_offered): (_, fn(&str) -> bool) = match is_component {
+        _ if imports.iter().chain(exports).any(is_wasi_3) => {
+            return Err(LoadError::Feature(features::WASI_3));
+        }
+        true => (contract(imports, exports)?, |name| {
+            name.starts_with("wasi:") || name.starts_with("tfwasm:guest/types@")
+        }),
+        false if lacks("_start") => return Err(LoadError::NoStart),
+        false if lacks("memory") => return Err(LoadError::NoMemory),
+        false => ("plain (WASI preview 1)".to_owned(), |name| {
+            name.split_once("::").unzip().0 == Some(preview1::MODULE)
+        }),
+    };
+    match imports.iter().find(|name| !is_offered(name)) {
+        Some(import) => Err(LoadError::Import(quoted(import))),
+        None => Ok(contract),
     }
 }
 

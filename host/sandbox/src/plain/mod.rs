@@ -14,6 +14,8 @@ use crate::instance::Context;
 use crate::linked::Program;
 use crate::nodes::{self, budget};
 use answer::Flaw;
+#[cfg(feature = "compile")]
+pub(crate) use transcript::WIDTH;
 
 /// One start of the program.
 struct Exchange<'a> {
@@ -94,7 +96,7 @@ pub(crate) fn adopt(
     Ok(verdict.unwrap_or(Verdict::Failed(diagnostics)))
 }
 
-/// Gives the schema document. A plain guest has no `extras`, so no revision before 3 means anything to it.
+/// Gives the schema document, in which a plain guest may leave out `revision`.
 #[cfg(feature = "compile")]
 pub(crate) fn describe(
     program: &Program,
@@ -117,8 +119,7 @@ pub(crate) fn describe(
             return Err(Flaw::Shape(problem.to_owned()));
         }
         document.remove("warnings");
-        let revision = document.get("revision").unwrap_or(&Value::Null);
-        if matches!(revision, Value::Null | Value::Number(_)) && *revision < 3.into() {
+        if !document.contains_key("revision") {
             document.insert("revision", 3.into());
         }
         json::encode(&Value::Map(document)).map_err(|error| Flaw::Shape(error.to_string()))

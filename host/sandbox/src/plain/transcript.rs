@@ -4,7 +4,7 @@ use crate::diagnostics::text;
 
 /// So many lines from each end: a Go panic says why at its start, and a Python one at its end.
 const LINES: usize = 8;
-const WIDTH: usize = 300;
+pub(crate) const WIDTH: usize = 300;
 
 /// Paragraphs that each begin with an empty line.
 pub(super) fn show(stdout: &[u8], stderr: &[u8]) -> String {

@@ -4,6 +4,7 @@ pub(crate) mod preview1;
 mod state;
 
 use tfwasm_lifecycle::guest::Fault;
+use tfwasm_value::quoted;
 use wasmtime::component::types::ComponentItem;
 use wasmtime::component::{
     Component, ComponentType, Linker, LinkerInstance, Lower, Resource, ResourceType, WasmList,
@@ -46,75 +47,36 @@ pub(crate) struct Exit(pub u32);
 
 type Written = Result<(Result<(), StreamError>,)>;
 
-const INTERFACES: [&str; 27] = [
-    "cli/environment",
-    "cli/exit",
-    "cli/stderr",
-    "cli/stdin",
-    "cli/stdout",
-    "cli/terminal-input",
-    "cli/terminal-output",
-    "cli/terminal-stderr",
-    "cli/terminal-stdin",
-    "cli/terminal-stdout",
-    "clocks/monotonic-clock",
-    "clocks/wall-clock",
-    "filesystem/preopens",
-    "filesystem/types",
-    "io/error",
-    "io/poll",
-    "io/streams",
-    "random/insecure",
-    "random/insecure-seed",
-    "random/random",
-    "sockets/instance-network",
-    "sockets/ip-name-lookup",
-    "sockets/network",
-    "sockets/tcp",
-    "sockets/tcp-create-socket",
-    "sockets/udp",
-    "sockets/udp-create-socket",
-];
-
-/// The interface that an import names, if it is one that the sandbox answers.
-pub(crate) fn interface(import: &str) -> Option<&'static str> {
-    let (name, patch) = import.strip_prefix("wasi:")?.split_once("@0.2.")?;
-    patch.parse::<u32>().ok()?;
-    INTERFACES.into_iter().find(|known| *known == name)
-}
-
 /// Runtimes differ in their patch versions of WASI, so each import is defined as it is named.
 pub(crate) fn link(component: &Component) -> Result<Linker<State>> {
     let engine = component.engine();
     let mut linker = Linker::new(engine);
+    linker.allow_shadowing(true);
     for (import, item) in component.component_type().imports(engine) {
-        let (Some(interface), ComponentItem::ComponentInstance(instance)) =
-            (interface(import), item.ty)
+        let (Some(versioned), ComponentItem::ComponentInstance(instance)) =
+            (import.strip_prefix("wasi:"), item.ty)
         else {
             continue;
         };
         let mut scope = linker.instance(import)?;
-        let refusal = match interface {
-            "filesystem/types" => Some("it tried to use a file, and the sandbox has none"),
-            _ if interface.starts_with("sockets/") => {
-                Some("it tried to use the network, and the sandbox has none")
-            }
-            _ => None,
-        };
+        // Runtimes import far more than they call, so what is not answered below fails only then.
         for (name, export) in instance.exports(engine) {
-            match (export.ty, refusal) {
-                (ComponentItem::Resource(_), _) => {
+            match export.ty {
+                ComponentItem::Resource(_) => {
                     scope.resource(name, resource(name), |_, _| Ok(()))?
                 }
-                (ComponentItem::ComponentFunc(_), Some(refusal)) => {
-                    scope.func_new(name, move |_, _, _, _| {
-                        Err(Fault::Crashed(refusal.to_owned()).into())
-                    })?;
+                ComponentItem::ComponentFunc(_) => {
+                    let fault = refusal(import, name);
+                    scope.func_new(name, move |_, _, _, _| Err(fault.clone().into()))?;
                 }
                 _ => {}
             }
         }
-        match interface.split_once('/').unwrap_or_default() {
+        let answered = versioned
+            .split_once("@0.2.")
+            .filter(|(_, patch)| patch.parse::<u32>().is_ok())
+            .and_then(|(interface, _)| interface.split_once('/'));
+        match answered.unwrap_or_default() {
             ("cli", name) => cli(&mut scope, name)?,
             ("clocks", name) => clocks(&mut scope, name)?,
             ("io", name) => io(&mut scope, name)?,
@@ -128,6 +90,20 @@ pub(crate) fn link(component: &Component) -> Result<Linker<State>> {
         }
     }
     Ok(linker)
+}
+
+fn refusal(import: &str, function: &str) -> Fault {
+    Fault::Crashed(match import.split_once('/').unwrap_or_default().0 {
+        "wasi:filesystem" => "it tried to use a file, and the sandbox has none".to_owned(),
+        "wasi:sockets" | "wasi:http" | "wasi:tls" => {
+            "it tried to use the network, and the sandbox has none".to_owned()
+        }
+        _ => format!(
+            "it called {} of {}, which the sandbox does not offer",
+            quoted(function),
+            quoted(import)
+        ),
+    })
 }
 
 fn resource(name: &str) -> ResourceType {
@@ -186,7 +162,10 @@ fn cli(scope: &mut LinkerInstance<'_, State>, interface: &str) -> Result<()> {
         "stdin" => constant(scope, &getter, || Resource::<Input>::new_own(0)),
         "stdout" => constant(scope, &getter, || Resource::<Output>::new_own(1)),
         "stderr" => constant(scope, &getter, || Resource::<Output>::new_own(2)),
-        _ => constant(scope, &getter, || None::<Resource<Absent>>),
+        "terminal-stdin" | "terminal-stdout" | "terminal-stderr" => {
+            constant(scope, &getter, || None::<Resource<Absent>>)
+        }
+        _ => Ok(()),
     }
 }
 
