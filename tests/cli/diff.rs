@@ -124,36 +124,17 @@ fn a_site_keeps_a_releases_cases_and_a_project_accepts_a_failure_by_name() {
     );
 }
 
-fn assert_the_random_guest_keeps(release: u32) {
-    let old = repository().join(format!("tests/release-{release}/random/random.wasm"));
+#[test]
+fn the_random_guest_breaks_nothing_of_release_3() {
+    let old = repository().join("tests/release-3/random/random.wasm");
     let cases = repository().join("guests/random/cases.hcl");
     let folder = Folder::new();
     let mut diff = folder.command(&["diff", "--builtin", "--cases"]);
     let run = Run::of(diff.args([cases, old]));
-    // The one break that CHANGELOG.md has, of a type that release 1 lacked.
-    let breaks = usize::from(release > 1);
-    assert_eq!(
-        run.text().matches("`password_wo` needs a version").count(),
-        breaks,
-        "{run}"
-    );
+    // The one break that CHANGELOG.md has.
     assert_contains(
         &run.stdout,
-        &[
-            &format!("Breaking changes: {breaks}."),
-            "adds resource random_password: it can be sealed, as random_sealed_password",
-        ],
+        &["Breaking changes: 1.", "`password_wo` needs a version"],
     );
     assert!(!run.stdout.contains("accepted none"), "{run}");
-}
-
-#[test]
-fn the_random_guest_breaks_nothing_of_release_2() {
-    assert_the_random_guest_keeps(2);
-}
-
-#[test]
-#[ignore = "for `scripts/test all`"]
-fn the_random_guest_breaks_nothing_of_release_1() {
-    assert_the_random_guest_keeps(1);
 }

@@ -170,6 +170,10 @@ pub fn guest(schema: &Value, result: &str) -> Vec<u8> {
     const NODES: usize = 64;
     const ENTRY: usize = 128;
     const TEXT: usize = 256;
+    let mut schema = schema.clone();
+    if let Some(keys) = schema.as_object_mut() {
+        keys.entry("revision").or_insert(json!(3));
+    }
     let (schema, key) = (schema.to_string(), "result");
     let text = format!("{key}{result}{schema}");
     let (result_at, schema_at) = (TEXT + key.len(), TEXT + key.len() + result.len());

@@ -24,7 +24,6 @@ fn the_overview_has_the_types_functions_imports_contract_and_hash() {
         r#"Name:      demo
 Version:   1.2.0
 Contract:  1.0.0
-Revision:  1
 SHA-256:   {hash}
 
 Resources:

@@ -6,7 +6,6 @@ use crate::fixtures::{Folder, assert_contains, assert_refused, guest, schema};
 
 fn asking(name: &str, key: &str, value: Value) -> Value {
     let mut schema = schema(name);
-    schema["revision"] = 2.into();
     schema[key] = value;
     schema
 }
@@ -76,6 +75,7 @@ fn what_no_host_of_this_release_can_give_is_refused() {
     let text = json!({ "type": "string", "optional": true });
     for (key, value, message) in [
         ("revision", json!(4), "newer tfwasm"),
+        ("revision", json!(2), "Run `tfwasm build`"),
         (
             "limits",
             json!({ "speed": 1 }),

@@ -1,7 +1,11 @@
 //! What each release wrote still opens, and its seeds give what they gave.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use tfwasm_lifecycle::Private;
 
 use crate::support::{
     Action, Cli, Run, State, Workspace, each_cli, install, random_plugins, repository, tfwasm,
@@ -10,11 +14,11 @@ use crate::support::{
 each_cli!([terraform, tofu] its_state_is_kept_whole);
 each_cli!(
     its_seeds_give_the_same_results,
-    its_compiled_guest_keeps_its_state_and_result,
+    its_rebuilt_guest_keeps_its_state_and_result,
     a_guest_of_revision_2_updates_as_it_did,
 );
 
-struct Release {
+pub struct Release {
     number: u32,
     /// How many seeded resources and data sources `random/` has.
     seeded: usize,
@@ -23,7 +27,7 @@ struct Release {
     case: &'static str,
 }
 
-const RELEASES: [Release; 2] = [
+pub const RELEASES: [Release; 2] = [
     Release {
         number: 1,
         seeded: 18,
@@ -62,13 +66,34 @@ impl Release {
         workspace
     }
 
+    /// A copy of the guest's project, after the step that its refusal names.
+    pub fn rebuilt(&self) -> &'static Path {
+        static FOLDERS: [OnceLock<PathBuf>; 2] = [const { OnceLock::new() }; 2];
+        FOLDERS[self.number as usize - 1].get_or_init(|| {
+            let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(self.guest);
+            fs::create_dir_all(&folder).unwrap();
+            let wasm = format!("{}.wasm", self.guest);
+            for file in ["tfwasm.toml", "cases.hcl", "main.c", &wasm] {
+                fs::copy(self.path("guest").join(file), folder.join(file)).unwrap();
+            }
+            let run = |command| Run::of(tfwasm().arg(command).current_dir(&folder));
+            let refusal = run("inspect").failed();
+            assert!(
+                refusal
+                    .text()
+                    .contains("tfwasm runs only revision 3. Run `tfwasm build`"),
+                "{refusal}"
+            );
+            run("build").ok();
+            folder
+        })
+    }
+
     fn guest(&self, cli: &Cli) -> Workspace {
         let workspace = Workspace::new(cli);
         let plugins = workspace.path().join("plugins");
-        install(
-            &[&self.path(&format!("guest/{}.wasm", self.guest))],
-            &plugins,
-        );
+        let wasm = self.rebuilt().join(format!("{}.wasm", self.guest));
+        install(&[&wasm], &plugins);
         workspace.copy_config(&self.path("guest"));
         workspace.init(&[&plugins]);
         workspace
@@ -81,6 +106,11 @@ fn assert_same_attributes(recorded: &State, now: &State, address: &str) {
     for (name, value) in recorded.get(address).as_object().unwrap() {
         assert_eq!(&now.get(address)[name], value, "{address}.{name}");
     }
+}
+
+fn private(instance: &serde_json::Value) -> Private {
+    let bytes = BASE64_STANDARD.decode(instance["private"].as_str().unwrap_or_default());
+    Private::decode(&bytes.unwrap()).unwrap()
 }
 
 fn its_state_is_kept_whole(cli: &Cli) {
@@ -104,8 +134,8 @@ fn its_state_is_kept_whole(cli: &Cli) {
             assert_same_attributes(&before, &after, address);
             // The end of an adoption is noted there.
             if !address.ends_with(".imported") {
-                let private = &after.instances[address]["private"];
-                assert_eq!(private, &instance["private"], "{address}");
+                let now = &after.instances[address];
+                assert_eq!(private(now), private(instance), "{address}");
             }
             if address.starts_with("random_bytes.") {
                 let standard = before.text(address, "base64").trim_end_matches('=');
@@ -131,7 +161,7 @@ fn its_seeds_give_the_same_results(cli: &Cli) {
     }
 }
 
-fn its_compiled_guest_keeps_its_state_and_result(cli: &Cli) {
+fn its_rebuilt_guest_keeps_its_state_and_result(cli: &Cli) {
     for release in &RELEASES {
         let workspace = release.guest(cli);
         let now = workspace.apply();
@@ -165,7 +195,7 @@ fn its_project_and_cases_pass() {
     for release in &RELEASES {
         let mut test = tfwasm();
         test.args(["test", "--runs", "5"]);
-        let run = Run::of(test.current_dir(release.path("guest"))).ok();
+        let run = Run::of(test.current_dir(release.rebuilt())).ok();
         assert!(run.text().contains(release.case), "{run}");
     }
 }

@@ -3,7 +3,8 @@
 use std::fs;
 
 use crate::catalog::provider;
-use crate::support::{Action, Cli, Workspace, each_cli, install, repository};
+use crate::releases::RELEASES;
+use crate::support::{Action, Cli, Workspace, each_cli, install};
 
 each_cli!([terraform, tofu]
     an_unknown_period_changes_no_password,
@@ -153,7 +154,7 @@ fn a_tainted_secret_that_comes_back_says_so_once_its_arguments_are_known(cli: &C
 
 /// The second build of the guest renames a result, and keeps its schema version.
 fn a_stored_value_is_not_dropped_in_silence(cli: &Cli) {
-    let wasm = fs::read(repository().join("tests/release-1/guest/first.wasm")).unwrap();
+    let wasm = fs::read(RELEASES[0].rebuilt().join("first.wasm")).unwrap();
     let workspace = Workspace::new(cli);
     workspace.require(&[("first", "terraform.local/tfwasm/first")]);
     workspace.config(r#"resource "first_example" "a" {}"#);

@@ -4,7 +4,7 @@
   (core module $main
     (memory (export "memory") 1)
     ;; At 0, the place and length of the schema.
-    (data (i32.const 0) "\08\00\00\00\25\00\00\00{\"name\":\"smallest\",\"version\":\"1.0.0\"}")
+    (data (i32.const 0) "\08\00\00\00\32\00\00\00{\"revision\":3,\"name\":\"smallest\",\"version\":\"1.0.0\"}")
     (func (export "describe") (result i32) (i32.const 0)))
   (core instance $main (instantiate $main))
   (func $describe (result string)

@@ -5,8 +5,8 @@
   (global $free (mut i32) (i32.const 1024))
 
   ;; At 0, the place and length of the schema. From 8, zeros, which are an empty answer.
-  (data (i32.const 0) "\80\00\00\00\40\00\00\00")
-  (data (i32.const 128) "{\"name\":\"table\",\"version\":\"1.0.0\",\"resources\":{\"table_grow\":{}}}")
+  (data (i32.const 0) "\80\00\00\00\58\00\00\00")
+  (data (i32.const 128) "{\"revision\":3,\"name\":\"table\",\"version\":\"1.0.0\",\"resources\":{\"table_grow\":{\"plan\":true}}}")
 
   (func (export "cabi_realloc") (param i32 i32 i32) (param $size i32) (result i32)
     (global.get $free)

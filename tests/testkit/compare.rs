@@ -10,7 +10,7 @@ use crate::native::{Reply, answer, assert_says, guest, refuse, result};
 
 /// A release: edits of the schema by JSON pointer, where null removes, and its logic.
 fn release(edits: &[(&str, Json)], logic: fn(&Plan) -> Reply) -> Suite {
-    let mut document = json!({"revision": 3, "resources": {"demo_thing": {
+    let mut document = json!({"resources": {"demo_thing": {
         "seed": {"attribute": "seed"},
         "attributes": {
             "seed": {"type": "string", "optional": true},
@@ -271,7 +271,8 @@ fn a_case_of_the_old_release_must_still_pass() {
 #[test]
 fn an_upgrade_that_loses_a_renamed_result_is_a_further_break() {
     let token = json!({"type": "string", "computed": true, "sensitive": true});
-    let renamed = json!({"revision": 3, "resources": {"demo_thing": {"version": 1, "attributes": {"token": token}}}});
+    let renamed =
+        json!({"resources": {"demo_thing": {"version": 1, "attributes": {"token": token}}}});
     let old = guest(
         json!({"resources": {"demo_thing": {"attributes": {"result": token}}}}),
         |_| result("live"),

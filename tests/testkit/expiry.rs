@@ -28,7 +28,7 @@ fn lease(expires: &str, extra: serde_json::Value) -> Suite {
         "until": {"type": "string", "required": true, "on_change": expires},
         "expires_at": moment,
     });
-    let document = json!({"revision": 3, "resources": {LEASE: {"attributes": attributes}}});
+    let document = json!({"resources": {LEASE: {"attributes": attributes}}});
     guest(document, |request| match request {
         Request::Plan(plan) => answer(Value::object([(
             "expires_at",
@@ -128,7 +128,7 @@ fn what_cannot_be_renewed_warns_and_can_be_mended_or_destroyed() {
 #[test]
 fn the_kit_still_fails_a_guest_that_crashes_on_renewal() {
     let moment = json!({"type": "string", "computed": true, "seedless": true, "expires": "update"});
-    let document = json!({"revision": 3, "resources": {LEASE: {"attributes": {"at": moment}}}});
+    let document = json!({"resources": {LEASE: {"attributes": {"at": moment}}}});
     let suite = guest(document, |request| match request {
         Request::Plan(plan) if plan.expired => crash(),
         _ => answer(Value::object([("at", LATER.into())])),

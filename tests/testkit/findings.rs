@@ -31,12 +31,8 @@ type Behaviour = fn(&Plan) -> Reply;
 
 #[test]
 fn each_kind_of_fault_is_found_and_named() {
-    let faults: [(Behaviour, &str); 6] = [
+    let faults: [(Behaviour, &str); 5] = [
         (|_| crash(), "The guest failed in the plan"),
-        (
-            |_| refuse("KeyError", "This is a fault in the guest. Report it."),
-            "The guest failed in the plan",
-        ),
         (
             |_| answer(Value::object([("size", 0.into())])),
             "rules was broken in the plan",

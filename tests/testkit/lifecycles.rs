@@ -27,8 +27,7 @@ fn each_resource_keeps_its_promises_through_a_long_life() {
 #[test]
 fn so_does_one_that_ends_on_a_fixed_date() {
     let end = json!({"type": "string", "computed": true, "seedless": true, "expires": "replace"});
-    let document =
-        json!({"revision": 2, "resources": {"demo_lease": {"attributes": {"end": end}}}});
+    let document = json!({"resources": {"demo_lease": {"attributes": {"end": end}}}});
     let suite = guest(document, |_| {
         answer(Value::object([("end", "2030-01-01T00:00:00Z".into())]))
     });

@@ -51,14 +51,16 @@ pub fn native(
     mut document: Json,
     ask: impl Fn(&Request) -> Reply + Send + Sync + 'static,
 ) -> Arc<dyn Guest> {
+    document["revision"] = json!(3);
     document["name"] = json!("demo");
     document["version"] = json!("1.0.0");
     let schema = GuestSchema::parse(&document.to_string()).unwrap();
     Arc::new(Native(schema, ask))
 }
 
-/// A guest with the one resource `demo_thing`, which gains the random string `result`.
+/// A guest with the one resource `demo_thing`, which gains a plan hook and the random string `result`.
 pub fn thing(mut schema: Json, plan: impl Fn(&Plan) -> Reply + Send + Sync + 'static) -> Suite {
+    schema["plan"] = json!(true);
     schema["attributes"]["result"] =
         json!({"type": "string", "computed": true, "sensitive": schema["secret"] == true});
     guest(

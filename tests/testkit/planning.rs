@@ -17,7 +17,7 @@ fn config(text: &str) -> Config {
 }
 
 fn document(schema: Json) -> Json {
-    json!({"revision": 3, "resources": {THING: schema}})
+    json!({"resources": {THING: schema}})
 }
 
 #[test]

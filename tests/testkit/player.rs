@@ -30,7 +30,7 @@ fn only_an_update_in_place_is_computed_whatever_the_guest_makes_of_a_change() {
         "note": {"type": "string", "optional": true, "on_change": "update"},
         "result": {"type": "string", "computed": true, "follows": true},
     });
-    let document = json!({"revision": 2, "resources": {"demo_thing": {"attributes": attributes}}});
+    let document = json!({"resources": {"demo_thing": {"plan": true, "attributes": attributes}}});
     let suite = guest_that_replaces(document, move |request| {
         let Request::Plan(plan) = request else {
             unreachable!()

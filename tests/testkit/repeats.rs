@@ -8,7 +8,7 @@ use crate::native::{answer, assert_says, failure, guest};
 
 /// Each new user gets what `token` makes of the seed, the name, and how many the call has made before.
 fn report(token: fn(&str, &str, usize) -> String) -> Report {
-    let schema = json!({"revision": 3, "resources": {"demo_tokens": {"attributes": {
+    let schema = json!({"resources": {"demo_tokens": {"attributes": {
         "users": {"type": ["set", "string"], "required": true, "on_change": "update"},
         "tokens": {"type": ["map", "string"], "computed": true, "sensitive": true, "keyed_by": "users"},
     }}}});

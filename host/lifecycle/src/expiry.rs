@@ -1,4 +1,4 @@
-//! The whole rule of expiry.
+//! When an object is due, and what a plan says about that.
 //!
 //! The two plans of a change must agree, so only one call reads the clock, and notes that the moment has
 //! passed. Where the CLI carries planned private data, that is the first plan. Elsewhere it is the refresh.
@@ -122,8 +122,8 @@ fn warning(schema: &Resource, what: &str, detail: &str) -> Diagnostic {
 
 /// Terraform counts a refresh's note as drift, and does not say what drifted.
 pub(crate) fn noted(schema: &Resource) -> Diagnostic {
-    let detail = "has passed, and an ordinary apply deals with that. With -refresh-only it counts as \
-                  a change, though none is shown.";
+    let detail = "has passed, so the next apply renews or replaces it. A plan with -refresh-only counts \
+                  that as a change, but does not show it.";
     warning(schema, "is due", detail)
 }
 

@@ -19,14 +19,9 @@ use crate::state::{Fingerprint, digest};
 use crate::{Diagnostic, Seed};
 
 const KEY: &str = "tfwasm";
-/// Beside the first key, so that an earlier release can ignore it.
-const INVENTORY: &str = "tfwasm_inventory";
+/// Where formats up to 3 keep the inventory.
+const OLD_INVENTORY: &str = "tfwasm_inventory";
 const VERSION: u64 = 4;
-/// The keys that each format added. Data is written in the oldest that holds it, for a roll back.
-const FORMATS: [&[&str]; 2] = [
-    &["seed", "imported", "unrecorded", "first_plan"],
-    &["refreshes", "expired_ms"],
-];
 
 /// The private data of one call. Its parts live for different lengths of time.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -54,7 +49,7 @@ pub(crate) struct Stored {
     /// When the last refresh found that the object had expired.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expired_ms: Option<u64>,
-    #[serde(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub inventory: Option<Inventory>,
 }
 
@@ -208,12 +203,10 @@ impl Private {
         let Some(mut fields) = unwrap::<Map<String, Json>>(&outer, KEY)? else {
             return Ok(Self::default());
         };
-        let inventory = unwrap(&outer, INVENTORY)?;
+        fields.extend(unwrap(&outer, OLD_INVENTORY)?.map(|it| ("inventory".to_owned(), it)));
         match fields.remove("version").as_ref().and_then(Json::as_u64) {
             // The parser's own message could quote the seed.
-            Some(1..=VERSION) => {
-                Self::from_fields(fields, inventory).map_err(|_| Damaged("a field is wrong"))
-            }
+            Some(1..=VERSION) => Self::from_fields(fields).map_err(|_| Damaged("a field is wrong")),
             Some(newer) if newer > VERSION => Err(PrivateError::Newer(newer)),
             _ => Err(Damaged("no format version")),
         }
@@ -227,10 +220,7 @@ impl Private {
         }
     }
 
-    fn from_fields(
-        mut fields: Map<String, Json>,
-        inventory: Option<Inventory>,
-    ) -> serde_json::Result<Self> {
+    fn from_fields(mut fields: Map<String, Json>) -> serde_json::Result<Self> {
         let mut part = |key| fields.remove(key).unwrap_or_default();
         let custody = match (from_value(part("seed"))?, from_value(part("arriving"))?) {
             _ if part("sealed") == true => Custody::Sealed(from_value(part("sealed_seed"))?),
@@ -248,7 +238,6 @@ impl Private {
             stored: Stored {
                 custody,
                 adoption,
-                inventory,
                 ..from_value(Json::Object(fields))?
             },
         })
@@ -279,17 +268,9 @@ impl Private {
         let parts = parts.into_iter().chain(custody).chain(adoption);
         let parts = parts.filter(|(_, part)| !part.is_null());
         fields.extend(parts.map(|(key, part)| (key.to_owned(), part)));
-        let format = |key: &String| (1..).zip(FORMATS).find(|(_, keys)| keys.contains(&&**key));
-        let versions = fields
-            .keys()
-            .map(|key| format(key).map_or(VERSION, |it| it.0));
-        fields.insert("version".to_owned(), json!(versions.max().unwrap_or(1)));
-        let wrap = |json: Json| json!(BASE64_STANDARD.encode(json.to_string()));
-        let mut outer = json!({ KEY: wrap(Json::Object(fields)) });
-        if let Some(inventory) = &self.stored.inventory {
-            outer[INVENTORY] = wrap(json!(inventory));
-        }
-        outer.to_string().into_bytes()
+        fields.insert("version".to_owned(), json!(VERSION));
+        let inner = BASE64_STANDARD.encode(Json::Object(fields).to_string());
+        json!({ KEY: inner }).to_string().into_bytes()
     }
 
     /// The seed, if it is in the clear.

@@ -37,7 +37,7 @@ fn a_configuration_derives_the_same_seed_for_ever() {
         "tags":{"type":["set","string"],"optional":true}}"#;
     let types = format!(r#""g_name":{{{common}}},"g_key":{{"secret":true,{common}}}"#);
     let schema = GuestSchema::parse(&format!(
-        r#"{{"name":"g","version":"1.0.0","resources":{{{types}}}}}"#
+        r#"{{"revision":3,"name":"g","version":"1.0.0","resources":{{{types}}}}}"#
     ));
     let provider = Provider::new(vec![Arc::new(Silent(schema.unwrap()))]).unwrap();
     let settings = [
@@ -107,10 +107,8 @@ fn wrapped(inner: &str) -> Vec<u8> {
 
 #[test]
 fn private_state_of_format_1_opens_whole() {
-    let stored = wrapped(
-        r#"{"imported":true,"seed":{"bytes":"0707070707070707070707070707070707070707070707070707070707070707","unix_ms":1700000000000},"unrecorded":["special"],"version":1}"#,
-    );
-    let private = Private::decode(&stored).unwrap();
+    let fields = r#"{"imported":true,"seed":{"bytes":"0707070707070707070707070707070707070707070707070707070707070707","unix_ms":1700000000000},"unrecorded":["special"],"version":1}"#;
+    let private = Private::decode(&wrapped(fields)).unwrap();
     assert_eq!(
         private.seed(),
         Some(Seed {
@@ -118,13 +116,20 @@ fn private_state_of_format_1_opens_whole() {
             unix_ms: Some(1_700_000_000_000)
         })
     );
-    assert_eq!(private.encode(), stored);
+    assert_eq!(private.encode(), wrapped(&fields.replace(":1}", ":4}")));
 }
 
 #[test]
-fn a_key_that_format_1_lacks_raises_the_version() {
-    let stored = wrapped(r#"{"imported":true,"refreshes":1,"version":2}"#);
-    assert_eq!(Private::decode(&stored).unwrap().encode(), stored);
+fn an_inventory_beside_the_data_moves_inside() {
+    let inventory = r#"{"names":["result"],"version":0}"#;
+    let stored = format!(
+        r#"{{"tfwasm":"{}","tfwasm_inventory":"{}"}}"#,
+        BASE64_STANDARD.encode(r#"{"imported":true,"refreshes":1,"version":2}"#),
+        BASE64_STANDARD.encode(inventory),
+    );
+    let now = format!(r#"{{"imported":true,"inventory":{inventory},"refreshes":1,"version":4}}"#);
+    let private = Private::decode(stored.as_bytes()).unwrap();
+    assert_eq!(private.encode(), wrapped(&now));
 }
 
 #[test]

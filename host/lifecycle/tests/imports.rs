@@ -12,7 +12,7 @@ use tfwasm_lifecycle::{Environment, Guest, Object, PlanRequest, Provider, Seed};
 use tfwasm_value::Value;
 use tfwasm_value::schema::{GuestSchema, Kind};
 
-const SCHEMA: &str = r#"{"name":"g","version":"1.0.0","resources":{"g_a":{"import":{},"keepers":"keepers",
+const SCHEMA: &str = r#"{"revision":3,"name":"g","version":"1.0.0","resources":{"g_a":{"import":{},"keepers":"keepers",
     "attributes":{"keepers":{"type":["map","string"],"optional":true}}}}}"#;
 
 struct Empty(GuestSchema);
@@ -69,15 +69,10 @@ fn adoption_ends_after_one_apply_or_thirty_days() {
     let handle = provider.handle(Kind::Managed, "g_a").unwrap();
     let imported = handle.import("").value.unwrap();
     let seed = format!(r#"{{"bytes":"{}","unix_ms":0}}"#, "01".repeat(32));
-    let format_1 = |fields: &str| {
-        let inner = BASE64_STANDARD.encode(format!(r#"{{{fields}"seed":{seed},"version":1}}"#));
-        format!(r#"{{"tfwasm":"{inner}"}}"#).into_bytes()
-    };
-    let read = |private: &[u8]| {
-        serde_json::from_slice::<serde_json::Value>(private).unwrap()["tfwasm"].take()
-    };
+    let format_1 =
+        BASE64_STANDARD.encode(format!(r#"{{"imported":true,"seed":{seed},"version":1}}"#));
     let by_release_1 = Object {
-        private: format_1(r#""imported":true,"#),
+        private: format!(r#"{{"tfwasm":"{format_1}"}}"#).into_bytes(),
         ..imported.clone()
     };
 
@@ -107,10 +102,6 @@ fn adoption_ends_after_one_apply_or_thirty_days() {
             planned.value.unwrap().replace.is_empty(),
             adopts,
             "{days_of_refreshes:?}"
-        );
-        assert!(
-            adopts || read(&object.private) == read(&format_1("")),
-            "release 1 can read it again"
         );
     }
 }

@@ -12,8 +12,6 @@ const PREFIX: &str = ".tfwasm-";
 /// Its owner holds this locked, and writes a byte into it once it does.
 const LOCK: &str = "lock";
 const STAGED: &str = "staged";
-/// Earlier releases used the last two.
-const CONTENTS: [&str; 4] = [LOCK, STAGED, "file", "provider"];
 /// How long one with no lock may still be in use.
 const GRACE: Duration = Duration::from_secs(60);
 
@@ -64,7 +62,7 @@ fn is_abandoned(folder: &Path) -> io::Result<bool> {
     let mut names = fs::read_dir(folder)?
         .flatten()
         .map(|entry| entry.file_name());
-    if !names.all(|name| CONTENTS.iter().any(|ours| name == *ours)) {
+    if !names.all(|name| name == LOCK || name == STAGED) {
         return Ok(false);
     }
     Ok(match File::open(folder.join(LOCK)) {

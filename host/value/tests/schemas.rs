@@ -3,8 +3,10 @@
 use tfwasm_value::schema::GuestSchema;
 
 fn parse(members: &str) -> Result<GuestSchema, String> {
-    GuestSchema::parse(&format!(r#"{{"name":"g","version":"1.0.0",{members}}}"#))
-        .map_err(|error| error.to_string())
+    GuestSchema::parse(&format!(
+        r#"{{"revision":3,"name":"g","version":"1.0.0",{members}}}"#
+    ))
+    .map_err(|error| error.to_string())
 }
 
 #[test]
@@ -121,7 +123,7 @@ fn a_bad_type_or_function_is_refused() {
 }
 
 #[test]
-fn a_key_of_revision_3_is_refused_where_it_cannot_work() {
+fn a_key_is_refused_where_it_cannot_work() {
     const KEY: &str = r#""key":{"type":"string","computed":true,"sensitive":true}"#;
     for (keys, attributes, problem) in [
         (
@@ -171,9 +173,7 @@ fn a_key_of_revision_3_is_refused_where_it_cannot_work() {
             "cannot expire by",
         ),
     ] {
-        let members = format!(
-            r#""revision":3,"resources":{{"g_a":{{{keys}"attributes":{{{attributes}}}}}}}"#
-        );
+        let members = format!(r#""resources":{{"g_a":{{{keys}"attributes":{{{attributes}}}}}}}"#);
         let error = parse(&members).unwrap_err();
         assert!(error.contains(problem), "{error}");
     }

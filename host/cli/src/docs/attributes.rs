@@ -45,9 +45,8 @@ fn describe(block: &Block, path: &[&str], resource: Option<&Resource>, parts: &m
 
 fn group(attribute: &Attribute) -> &'static str {
     let [required, optional, read_only] = GROUPS;
-    match &attribute.nested {
-        Some(nested) if nested.min_items > 0 => required,
-        _ if attribute.is_required() => required,
+    match () {
+        _ if attribute.is_needed() => required,
         _ if attribute.is_argument() => optional,
         _ => read_only,
     }

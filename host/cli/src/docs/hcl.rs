@@ -2,7 +2,7 @@
 
 use tfwasm_value::hcl::{key, list};
 pub use tfwasm_value::hcl::{literal, quote as string};
-use tfwasm_value::schema::{Attribute, Block, Function, GuestSchema, Kind, Nesting, Resource};
+use tfwasm_value::schema::{Attribute, Block, Function, GuestSchema, Kind, Resource};
 use tfwasm_value::{Type, Value};
 
 /// A list of names that need no escapes, such as addresses.
@@ -63,10 +63,10 @@ fn least_block(header: &str, block: &Block) -> Vec<String> {
         ));
     }
     for (name, attribute) in &block.attributes {
-        let needed = attribute.nested.as_ref().filter(|nested| {
-            let is_group = nested.nesting == Nesting::Group;
-            nested.min_items > 0 || (is_group && nested.block.any(&|a| a.is_required()))
-        });
+        let needed = attribute
+            .nested
+            .as_ref()
+            .filter(|_| attribute.is_needed() && !attribute.is_required());
         if let Some(nested) = needed {
             if nested.min_items > 1 {
                 body.push(format!("# At least {} of these.", nested.min_items));

@@ -13,7 +13,7 @@ use tfwasm_value::schema::{Block, Function, GuestSchema, Import, Kind, Parameter
 use markdown::{fenced, item, prose, yaml};
 use tfwasm_package::Address;
 
-use crate::guests;
+use crate::limits;
 
 const FUNCTIONS: &str = "functions";
 
@@ -96,7 +96,7 @@ fn index(guest: &GuestSchema, address: &Address, pages: &[Page]) -> Page {
         parts.push("## Limits".to_owned());
         parts.push(format!(
             "The guest asks for `{}`. To grant that, install it with `--accept-limits`.",
-            guests::requested(guest).join("`, `")
+            limits::requested(guest).join("`, `")
         ));
     }
     // The Registry has a menu, but a repository's viewer does not.

@@ -104,7 +104,7 @@ fn each_row_gets_its_decision() {
     let types = format!(
         r#""g_name":{{{COMMON}}},"g_key":{{"secret":true,"seal":true,{COMMON}}},"g_lease":{{{lease}}},"g_clock":{{"seal":true,{clock}}},"g_hash":{{{hash}}},"g_count":{{{count}}}"#
     );
-    let guest = format!(r#"{{"name":"g","version":"1.0.0","resources":{{{types}}}}}"#);
+    let guest = format!(r#"{{"revision":3,"name":"g","version":"1.0.0","resources":{{{types}}}}}"#);
     let guest = GuestSchema::parse(&guest).unwrap();
     let seed = ObjectSeed::Fresh {
         bytes: [1; 32],

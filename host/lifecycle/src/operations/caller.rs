@@ -8,8 +8,6 @@ use crate::{Cause, Diagnostic, Guest, REINSTALL};
 
 /// The path of an error that is an uncaught exception, and no refusal. No attribute can have this name.
 const CRASH: &str = "tfwasm:crash";
-/// How revision 1 starts the detail of such an error.
-const OLD_CRASH: &str = "This is a fault in the guest.";
 
 /// For one type or function.
 #[derive(Clone, Copy)]
@@ -32,9 +30,7 @@ impl Caller<'_> {
 
     pub fn relay(&self, diagnostics: Vec<Diagnostic>, report: &mut Report) -> Outcome<()> {
         for mut diagnostic in diagnostics {
-            let is_old_crash =
-                self.guest.schema().revision == 1 && diagnostic.detail.starts_with(OLD_CRASH);
-            if diagnostic.path.root() == Some(CRASH) || is_old_crash {
+            if diagnostic.path.root() == Some(CRASH) {
                 (diagnostic.cause, diagnostic.path) = (Cause::Fault, Path::default());
             }
             if let Some(ty) = self.ty {

@@ -66,8 +66,7 @@ impl<'a> Consultation<'a> {
     /// of its own.
     pub fn compute(&mut self, op: &mut Operation<'_>, action: &Action) -> Outcome<Value> {
         let (is_in_place, (computed, report)) = (action.applies(), std::mem::take(&mut self.heard));
-        // Revision 1 works out by itself whether an update is really a replace.
-        let is_at_hand = computed == is_in_place || op.caller.guest.schema().revision == 1;
+        let is_at_hand = computed == is_in_place;
         let hook = self.opinion.hook.take();
         if is_at_hand || hook.is_none() {
             op.heed(report)?;

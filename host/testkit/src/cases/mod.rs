@@ -1,4 +1,4 @@
-//! Cases files: steps of configuration, and what each must come to. `docs/guides/guests/testing.md` has the format.
+//! Cases files: steps of configuration, and what each must come to. `docs/reference/guests/cases.md` has the format.
 
 mod difference;
 mod parse;

@@ -6,7 +6,7 @@ use tfwasm_value::schema::{
 };
 
 use super::{Finding, Impact};
-use crate::generate::{Target, is_needed};
+use crate::generate::Target;
 use crate::hcl::show;
 
 pub(super) struct Note {
@@ -182,7 +182,7 @@ fn of_block(old: &Block, new: &Block, prefix: &str, notes: &mut Vec<Note>) {
     }
     for (name, is) in &new.attributes {
         let path = format!("{prefix}{name}");
-        notes.extend(match (old.attributes.contains_key(name), is_needed(is)) {
+        notes.extend(match (old.attributes.contains_key(name), is.is_needed()) {
             (true, _) => None,
             (false, true) => Some(Note::breaks(
                 format!("`{path}` is new, and required"),
@@ -216,7 +216,7 @@ fn of_attribute(was: &Attribute, is: &Attribute, path: &str, notes: &mut Vec<Not
         if_set(was, path),
     );
     breaks(
-        !is_needed(was) && is_needed(is),
+        !was.is_needed() && is.is_needed(),
         "is now required",
         if_unset(path),
     );
@@ -247,7 +247,7 @@ fn of_attribute(was: &Attribute, is: &Attribute, path: &str, notes: &mut Vec<Not
     let [old, new] = [was, is].map(|a| a.default().map_or("none".to_owned(), show));
     let text = format!("had the default {old}, and has {new}");
     breaks(
-        old != new && !is_needed(was) && !is_needed(is),
+        old != new && !was.is_needed() && !is.is_needed(),
         &text,
         if_unset(path),
     );
@@ -265,8 +265,8 @@ fn of_attribute(was: &Attribute, is: &Attribute, path: &str, notes: &mut Vec<Not
         );
     }
     let is_freer = (both_set && tighter.is_empty() && !looser.is_empty())
-        || (is_needed(was) && is.is_argument() && !is_needed(is))
-        || (!was.is_argument() && is.is_argument() && !is_needed(is));
+        || (was.is_needed() && is.is_argument() && !is.is_needed())
+        || (!was.is_argument() && is.is_argument() && !is.is_needed());
     notes.extend(is_freer.then(|| Note::adds(format!("`{path}` allows more"))));
     if let (Some(was), Some(is)) = (&was.nested, &is.nested) {
         of_block(&was.block, &is.block, &format!("{path}."), notes);

@@ -28,8 +28,8 @@ use scenario::{Caught, PLOT, Scenario, Tally};
 use shrink::{Trial, shrink};
 pub(crate) use sweep::awkward;
 pub(crate) use target::Target;
+pub(crate) use values::written_body;
 use values::{Generator, Odds, Place};
-pub(crate) use values::{is_needed, written_body};
 use watched::Watched;
 
 /// A scenario that is refused throughout is no run. This many are tried for each that is wanted.

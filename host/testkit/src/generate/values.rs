@@ -81,7 +81,7 @@ impl Generator<'_> {
         if !attribute.is_argument() {
             return None;
         }
-        let set = is_needed(attribute) || self.choices.chance(&place.name, self.odds.set);
+        let set = attribute.is_needed() || self.choices.chance(&place.name, self.odds.set);
         let expr = match &attribute.nested {
             Some(nested) if nested.is_block => {
                 let inner = if set {
@@ -284,16 +284,6 @@ impl Generator<'_> {
 }
 
 type Item<'f, G> = &'f mut dyn FnMut(&mut G, &Place) -> Expr;
-
-/// Whether every configuration must have it.
-pub(crate) fn is_needed(attribute: &Attribute) -> bool {
-    attribute.is_required()
-        || attribute.nested.as_ref().is_some_and(|nested| {
-            nested.min_items > 0
-                || (nested.nesting == Nesting::Group
-                    && nested.block.attributes.values().any(is_needed))
-        })
-}
 
 fn dynamic_types() -> [Type; 8] {
     let fields = [

@@ -22,7 +22,7 @@ pub use sealing::{SEAL_TO, SEALED, SEALED_VERSION, Sealing, UNSEALED};
 
 use document::{Name, Object};
 
-/// The latest revision of the schema document and of `extras` that this host knows.
+/// The revision of the schema document and of `extras` that this host runs.
 pub const REVISION: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,8 +51,6 @@ pub struct GuestSchema {
     pub name: String,
     pub version: String,
     pub description: String,
-    /// From 2 on, the guest leaves it to the host to say when to compute.
-    pub revision: u32,
     /// Its arguments of the provider block.
     pub settings: Block,
     /// The limits that it asks for, by name.
@@ -72,9 +70,13 @@ impl GuestSchema {
             revision <= REVISION,
             &format!("the guest needs a newer tfwasm: it has revision {revision} of the contract, and this one knows up to {REVISION}"),
         )?;
+        document.demand(
+            revision == REVISION,
+            &format!("the guest has revision {revision} of the contract, and this tfwasm runs only revision {REVISION}. Run `tfwasm build` in its project; its states still open after that. A schema that no SDK writes needs `\"revision\": {REVISION}`"),
+        )?;
         let mut types = |key, kind| {
             let declared = document.map(key, Name::Type, |name, object| {
-                Resource::parse(name, kind, revision, object)
+                Resource::parse(name, kind, object)
             })?;
             let mut types = BTreeMap::new();
             (declared.into_values().flatten()).try_for_each(|it| add(&mut types, it, &document))?;
@@ -85,7 +87,6 @@ impl GuestSchema {
             data_sources: types("data_sources", Kind::DataSource)?,
             ephemeral_resources: types("ephemeral_resources", Kind::Ephemeral)?,
             functions: BTreeMap::new(),
-            revision,
             settings: Block {
                 attributes: document.map("settings", Name::Attribute, |_, setting| {
                     Attribute::parse_setting(setting)

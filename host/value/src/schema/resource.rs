@@ -59,7 +59,6 @@ impl Resource {
     pub(super) fn parse(
         name: &str,
         kind: Kind,
-        revision: u32,
         object: &mut Object,
     ) -> Result<Vec<Self>, SchemaError> {
         let block = Block::parse(object, OnChange::Replace)?;
@@ -81,8 +80,7 @@ impl Resource {
             keepers: object.optional("keepers")?,
             secret: object.or_default("secret")?,
             validate: object.or_default("validate")?,
-            // Earlier revisions do not say.
-            plan: object.optional("plan")?.unwrap_or(revision < 3),
+            plan: object.or_default("plan")?,
             version: object.or_default("version")?,
             import: object.child("import", |import| {
                 Ok(Import {

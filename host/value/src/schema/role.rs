@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
+use super::Nesting;
 use super::document::{Object, SchemaError};
 use crate::{Type, Value};
 
@@ -305,6 +306,16 @@ impl super::Attribute {
     /// Whether it is sensitive, and is or holds a result.
     pub fn is_sensitive_result(&self) -> bool {
         self.sensitive && self.any(&Self::is_result)
+    }
+
+    /// Whether every configuration must have it. Terraform calls no block required.
+    pub fn is_needed(&self) -> bool {
+        self.is_required()
+            || self.nested.as_ref().is_some_and(|nested| {
+                nested.min_items > 0
+                    || (nested.nesting == Nesting::Group
+                        && nested.block.attributes.values().any(Self::is_needed))
+            })
     }
 
     pub fn is_required(&self) -> bool {

@@ -56,7 +56,7 @@ impl Pair {
         format!(
             r#""{guest}_{}": {{{}}}"#,
             self.name,
-            join(&[&attributes, self.more])
+            join(&[&attributes, r#""plan": true"#, self.more])
         )
     }
 }
@@ -130,6 +130,7 @@ impl<const BAD: bool> kit::Guest for Pairs<BAD> {
         );
         format!(
             r#"{{
+                "revision": 3,
                 "name": "{name}",
                 "version": "1.0.0",
                 "resources": {{{}}},
