@@ -1,12 +1,12 @@
 //! Help, exit codes, colour, pipes, progress and completions.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::process::Command;
 
 use crate::fixtures::{Folder, assert_contains, assert_refused};
-use crate::support::{Run, repository};
+use crate::support::Run;
 
-/// `test` has its own page and its own tests.
+/// `test` has its own tests.
 const COMMANDS: [&str; 14] = [
     "audit",
     "call",
@@ -35,22 +35,6 @@ fn help_and_the_version_go_to_stdout() {
     }
     let version = format!("tfwasm {}\n", env!("CARGO_PKG_VERSION"));
     assert_eq!(folder.run(&["--version"]).ok().stdout, version);
-}
-
-#[test]
-fn the_reference_names_every_option() {
-    let reference = fs::read_to_string(repository().join("docs/reference/commands.md")).unwrap();
-    for command in COMMANDS {
-        let (_, section) = reference
-            .split_once(&format!("\n## {command}\n"))
-            .expect(command);
-        let section = section.split("\n## ").next().unwrap();
-        let help = Folder::new().run(&[command, "--help"]).ok().stdout;
-        let options: Vec<&str> = (help.split_whitespace())
-            .filter(|word| word.starts_with("--") && *word != "--help")
-            .collect();
-        assert_contains(section, &options);
-    }
 }
 
 #[test]

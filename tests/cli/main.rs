@@ -15,6 +15,7 @@ mod fixtures;
 mod inspect;
 mod install;
 mod lost_results;
+mod manual;
 mod own_build;
 mod package;
 mod pins;

@@ -18,6 +18,7 @@ mod age;
 pub mod faults;
 mod guests;
 mod identity;
+pub mod markdown;
 mod plan;
 mod run;
 mod state;

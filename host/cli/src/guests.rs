@@ -1,149 +1,20 @@
-//! Chooses and loads the guests that a command works on.
+//! Chooses the guests that a command works on.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use clap::{Args, ValueEnum, ValueHint};
-use etcetera::{BaseStrategy, choose_base_strategy};
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueHint};
 use tfwasm_author::Project;
-use tfwasm_sandbox::{Cache, Compiled, Limits};
-use tfwasm_value::printable;
-use tfwasm_value::schema::GuestSchema;
+use tfwasm_sandbox::{Compiled, Limits};
 
-use crate::{output, progress};
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Builtin {
-    Random,
-    Pki,
-}
-
-impl Builtin {
-    pub fn named(name: &str) -> Option<Self> {
-        Self::from_str(name, false).ok()
-    }
-
-    fn load(self, limits: &Limits) -> Result<Compiled> {
-        match self {
-            Self::Random => compile(
-                "the random guest",
-                include_bytes!(concat!(env!("OUT_DIR"), "/random.wasm")),
-                limits,
-            ),
-            Self::Pki => compile(
-                "the pki guest",
-                include_bytes!(concat!(env!("OUT_DIR"), "/pki.wasm")),
-                limits,
-            ),
-        }
-    }
-}
+use crate::load::{self, Builtin};
+use crate::output;
 
 #[derive(Args)]
 pub struct BuiltinOption {
     /// Use a built-in guest [default: random]
     #[arg(long, value_name = "NAME", num_args = 0..=1, require_equals = true, default_missing_value = "random")]
     pub builtin: Option<Builtin>,
-}
-
-/// Compiling takes about a CPU-second for each megabyte.
-const MAX_FILE: u64 = 256 << 20;
-
-#[derive(Args, Clone)]
-pub struct LimitOptions {
-    /// Change a limit on each call: fuel, memory, table, stack, host_work, output, value, depth or time
-    #[arg(long = "limit", value_name = "NAME=AMOUNT", value_parser = checked)]
-    settings: Vec<String>,
-}
-
-fn checked(setting: &str) -> Result<String> {
-    Limits::default().set(setting)?;
-    Ok(setting.to_owned())
-}
-
-impl LimitOptions {
-    /// For a command that only describes a guest as a provider would hold it.
-    pub fn accepting(&self) -> GrantOptions {
-        GrantOptions {
-            limits: self.clone(),
-            accept_limits: true,
-        }
-    }
-
-    pub fn limits(&self) -> Result<Limits> {
-        let mut limits = Limits::default();
-        self.settings
-            .iter()
-            .try_for_each(|setting| limits.set(setting))?;
-        Ok(limits)
-    }
-}
-
-/// For a command that runs a guest's resources, and so must grant what it asks for.
-#[derive(Args)]
-pub struct GrantOptions {
-    #[command(flatten)]
-    limits: LimitOptions,
-
-    /// Give each guest the limits that it asks for
-    #[arg(long)]
-    accept_limits: bool,
-}
-
-impl GrantOptions {
-    pub fn load(&self, source: &Source) -> Result<Compiled> {
-        let mut limits = self.limits.limits()?;
-        let compiled = source.load(&limits)?;
-        let (guest, lacking) = (&compiled.schema().name, limits.lacking(compiled.schema())?);
-        if lacking.is_empty() {
-            return Ok(compiled);
-        }
-        ensure!(
-            self.accept_limits || source.is_own(),
-            "the guest {guest} asks for higher limits than it has. To grant them, add \
-             `--limit {}`, or --accept-limits",
-            lacking.join(" --limit ")
-        );
-        // What the user has set stands.
-        let name = |setting: &str| setting.split('=').next().map(|name| name.trim().to_owned());
-        for setting in lacking.iter().filter(|lack| {
-            self.limits
-                .settings
-                .iter()
-                .all(|set| name(set) != name(lack))
-        }) {
-            output::note(format_args!(
-                "Granting {guest} the limit {setting}, as it asks."
-            ));
-            limits.set(setting)?;
-        }
-        Ok(compiled.with_limits(&limits)?)
-    }
-
-    pub fn load_all(&self, sources: &[Source]) -> Result<Vec<Compiled>> {
-        sources.iter().map(|source| self.load(source)).collect()
-    }
-}
-
-/// The limits that a guest asks for, as `--limit` takes them.
-pub fn requested(guest: &GuestSchema) -> Vec<String> {
-    guest
-        .limits
-        .iter()
-        .map(|(name, amount)| format!("{name}={amount}"))
-        .collect()
-}
-
-/// Those that differ from the usual ones, as `--limit` takes them.
-pub fn other_limits(limits: &Limits, usual: &Limits) -> Vec<String> {
-    let [set, usual] = [limits, usual].map(|it| serde_json::json!(it));
-    let all = set.as_object().into_iter().flatten();
-    let other = all.filter(|(name, amount)| usual[name] != **amount);
-    other
-        .map(|(name, amount)| format!("{name}={amount}"))
-        .collect()
 }
 
 /// The arguments of a command that works on one guest.
@@ -254,7 +125,7 @@ impl Source {
     }
 
     /// Whether its author is the user.
-    fn is_own(&self) -> bool {
+    pub fn is_own(&self) -> bool {
         matches!(self, Self::Builtin(_)) || self.project().is_some()
     }
 
@@ -270,8 +141,10 @@ impl Source {
     pub fn load(&self, limits: &Limits) -> Result<Compiled> {
         self.staleness().into_iter().for_each(output::warning);
         match self {
-            Self::File(path) => load(path, limits),
-            Self::Project(project) => load(Path::new(&format!("{}.wasm", project.name())), limits),
+            Self::File(path) => load::file(path, limits),
+            Self::Project(project) => {
+                load::file(Path::new(&format!("{}.wasm", project.name())), limits)
+            }
             Self::Builtin(builtin) => builtin.load(limits),
         }
     }
@@ -283,33 +156,4 @@ pub fn current_project() -> Result<Option<Project>> {
         Err(tfwasm_author::Error::NotAProject(_)) => Ok(None),
         opened => Ok(Some(opened?)),
     }
-}
-
-fn load(path: &Path, limits: &Limits) -> Result<Compiled> {
-    let name = printable(&path.display().to_string());
-    ensure!(
-        !path.is_dir(),
-        "{name} is a folder, not a guest; name the .wasm file that `tfwasm build` writes"
-    );
-    let mut wasm = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_FILE + 1).read_to_end(&mut wasm))
-        .with_context(|| format!("cannot read {name}"))?;
-    ensure!(
-        wasm.len() as u64 <= MAX_FILE,
-        "{name} is larger than {} MiB",
-        MAX_FILE >> 20
-    );
-    compile(&name, &wasm, limits)
-}
-
-fn compile(name: &str, wasm: &[u8], limits: &Limits) -> Result<Compiled> {
-    let cache = choose_base_strategy().ok().map(|folders| Cache {
-        folder: folders.cache_dir().join("tfwasm"),
-        max_bytes: 1 << 30,
-    });
-    progress::step(&format!("Loading {name}"), || {
-        Compiled::cached(wasm, limits, cache)
-    })
-    .map_err(|error| anyhow!("{name} {error}"))
 }

@@ -5,6 +5,8 @@ mod child;
 mod commands;
 mod docs;
 mod guests;
+mod limits;
+mod load;
 mod output;
 mod progress;
 mod provider;

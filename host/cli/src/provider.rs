@@ -9,7 +9,7 @@ use tfwasm_package::{
 };
 use tfwasm_sandbox::{Compiled, Platform};
 
-use crate::guests::GrantOptions;
+use crate::limits::GrantOptions;
 use crate::{output, progress};
 
 #[derive(Args)]

@@ -7,7 +7,8 @@ use semver::Version;
 use tfwasm_sandbox::Compiled;
 use tfwasm_testkit::{Cases, Changes, Impact, Suite, capture_guest_output};
 
-use crate::guests::{GrantOptions, Source};
+use crate::guests::Source;
+use crate::limits::GrantOptions;
 use crate::progress;
 
 /// The old release gets the limits that the new one was granted, unless it asks for more.

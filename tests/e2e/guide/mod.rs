@@ -1,5 +1,6 @@
 //! `docs/guides/secrets.md` and `docs/guides/emergencies.md`, as they are printed, against a real PostgreSQL.
 
+mod examples;
 pub mod page;
 
 use std::path::PathBuf;

@@ -3,24 +3,26 @@
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
+use std::sync::LazyLock;
 use std::{env, fs};
 
+use crate::support::markdown::{Block, Page, pages};
 use crate::support::{Cli, Run, Workspace, repository, tfwasm};
+
+/// The fenced blocks of the README, and of the docs that are not generated.
+pub fn written_blocks() -> impl Iterator<Item = &'static Block> {
+    static PAGES: LazyLock<Vec<Page>> = LazyLock::new(|| {
+        let readme = Page::read(&repository().join("README.md"));
+        Vec::from_iter(pages("docs").filter(|it| !it.is_generated).chain([readme]))
+    });
+    PAGES.iter().flat_map(|page| &page.blocks)
+}
 
 /// The fenced blocks of a language under a heading, as in `secrets.md#Rotate`.
 #[track_caller]
 pub fn blocks(section: &str, language: &str) -> Vec<String> {
-    let (page, heading) = section.split_once('#').unwrap();
-    let text = fs::read_to_string(repository().join("docs/guides").join(page)).unwrap();
-    let (_, text) = text.split_once(&format!("# {heading}\n")).expect(section);
-    let fenced = text
-        .split("\n##")
-        .next()
-        .unwrap()
-        .split("```")
-        .skip(1)
-        .step_by(2);
-    let found = Vec::from_iter(fenced.filter_map(|it| Some(it.strip_prefix(language)?.to_owned())));
+    let found = written_blocks().filter(|it| it.section == section && it.language == language);
+    let found = Vec::from_iter(found.map(|it| it.text.clone()));
     assert!(!found.is_empty(), "{section} has no {language}");
     found
 }

@@ -17,7 +17,10 @@ use crate::output;
 const LARGEST: u64 = 1 << 30;
 
 /// List each secret that a state or a plan holds in the clear, and who can open the sealed ones; prints no value
+///
+/// Each finding comes with the way to mend it. An empty or encrypted file cannot be checked.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(
     after_help = "The exit code is 0 if all is clean, 1 for findings, and 2 if a file could not be checked.
 

@@ -10,7 +10,16 @@ use tfwasm_author::Project;
 use crate::{output, progress};
 
 /// Build the project in this folder, and write NAME.wasm
+///
+/// It runs the language's tools, or the `build` command of `tfwasm.toml`. A failed build leaves the
+/// previous file.
+///
+/// Only `build` and `run` build. `diff` fails, and the others warn, if the file is *stale*: a source was
+/// edited or removed, or there is a new file of code. Hidden files, `dist/`, `docs/`, `example/`, a
+/// site, the README, and `.hcl` and `.tf` files are no sources. Build again yourself after changing a
+/// dependency outside the project.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 pub struct Build {}
 
 impl Build {

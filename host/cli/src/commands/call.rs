@@ -11,7 +11,8 @@ use tfwasm_lifecycle::{Diagnostic, Guest};
 use tfwasm_testkit::{Usage, describe_usage};
 use tfwasm_value::{Step, json, printable};
 
-use crate::guests::{BuiltinOption, Fallback, GrantOptions, Source};
+use crate::guests::{BuiltinOption, Fallback, Source};
+use crate::limits::GrantOptions;
 use crate::output;
 
 const SECRET: &str = "TFWASM_SECRET";
@@ -21,7 +22,15 @@ thread_local! {
 }
 
 /// Run one function, data source or resource, and print its result as JSON
+///
+/// It stores nothing, and prints sensitive and sealed values in the clear. What the guest printed, and
+/// the fuel and memory that it used, go to stderr.
+///
+/// Values are HCL, so text needs quotes that survive the shell. Where names clash, prefix `resource.`,
+/// `data.` or `ephemeral.`. No option takes the provider's `secret`, since others can read a command
+/// line. A seeded secret also needs `--setting 'secret_check="DIGITS"'`.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(
     override_usage = "tfwasm call [OPTIONS] [GUEST.wasm | --builtin[=<NAME>]] NAME [VALUE]...",
     after_help = "The provider's `secret` comes from the environment variable TFWASM_SECRET.

@@ -8,7 +8,16 @@ use super::Cli;
 use crate::output;
 
 /// Print the completion script for a shell
+///
+/// Add one of these to the shell's start-up file:
+///
+/// - Bash: `eval "$(tfwasm completions bash)"`
+/// - Zsh, after `compinit`: `eval "$(tfwasm completions zsh)"`
+/// - fish: `tfwasm completions fish | source`
+/// - PowerShell: `tfwasm completions powershell | Out-String | Invoke-Expression`
+/// - Elvish: `eval (tfwasm completions elvish | slurp)`
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 pub struct Completions {
     /// The shell that will load the script
     shell: Shell,

@@ -10,11 +10,16 @@ use tfwasm_package::{StandIn, site};
 use tfwasm_testkit::{Changes, Impact, Suite};
 use tfwasm_value::printable;
 
-use crate::guests::{Fallback, GrantOptions, GuestOptions, Source};
+use crate::guests::{Fallback, GuestOptions, Source};
+use crate::limits::GrantOptions;
 use crate::{cases, output, releases};
 
 /// Say what a release changes for its users; exits 1 if something breaks
+///
+/// It compares the schemas, runs both releases on a sample of configurations, and plays the old
+/// release's cases. Then it says which version the changes call for.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 #[command(mut_arg("guest", |guest| guest.value_name("NEW.wasm")))]
 pub struct Diff {
     /// The earlier release: a .wasm file, or a site that `publish` wrote, for its newest version
@@ -122,8 +127,7 @@ fn newest(site: &Path, guest: &str) -> Result<(PathBuf, Option<Version>)> {
     // No `init` chooses a pre-release unasked.
     let kept = all.max_by_key(|kept| kept.version.pre.is_empty()).with_context(|| {
         format!(
-            "{} holds no .wasm file of the guest {guest}. A site keeps those from tfwasm 0.3 on; for an \
-             earlier release, name its .wasm file",
+            "{} holds no .wasm file of the guest {guest}; name the .wasm file of its last release",
             site.display()
         )
     })?;

@@ -7,12 +7,20 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::{Args, ValueHint};
 
-use crate::guests::{Fallback, GuestOptions, LimitOptions};
+use crate::guests::{Fallback, GuestOptions};
+use crate::limits::LimitOptions;
 use crate::{docs, output};
 use tfwasm_package::{Address, files, remove_leftovers};
 
 /// Write a guest's reference pages in the Terraform Registry's layout
+///
+/// It writes `index.md`, and a page for each type and function. With no `example` in the schema, it
+/// makes one from the `examples` of the required arguments. HTML in a description is shown as text.
+///
+/// The second line of each page marks it as generated. A later run overwrites such a page, or removes
+/// it if its type is gone, and leaves other files alone. To maintain a page by hand, remove that line.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 pub struct Docs {
     #[command(flatten)]
     guest: GuestOptions,

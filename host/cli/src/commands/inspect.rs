@@ -10,11 +10,17 @@ use tfwasm_sandbox::{Limits, Survey};
 use tfwasm_value::printable;
 use tfwasm_value::schema::{Attribute, Expires, GuestSchema, Kind, Resource};
 
-use crate::guests::{self, Fallback, GuestOptions, LimitOptions, Source};
+use crate::guests::{Fallback, GuestOptions, Source};
+use crate::limits::{self, LimitOptions};
 use crate::{docs, output, schema_json};
 
 /// Show a guest's types, functions, imports, contract version and hash; also those in a package
+///
+/// It runs the guest's `describe` in the sandbox, and also shows its settings and the limits that it
+/// asks for. Of a zip or an installed folder, it runs nothing. The JSON has no defaults or bounds;
+/// `docs` shows those.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 pub struct Inspect {
     #[command(flatten)]
     guest: GuestOptions,
@@ -90,7 +96,7 @@ fn package(path: &Path) -> Result<String> {
                 &guest.sha256,
                 (
                     "Granted limits",
-                    guests::other_limits(&guest.limits, &Limits::default())
+                    limits::other(&guest.limits, &Limits::default())
                 )
             )
         );
@@ -106,8 +112,8 @@ fn overview(
     last: (&str, Vec<String>),
 ) -> String {
     let mut text = format!(
-        "Name:      {}\nVersion:   {}\n{contract}Revision:  {}\nSHA-256:   {sha256}",
-        schema.name, schema.version, schema.revision
+        "Name:      {}\nVersion:   {}\n{contract}SHA-256:   {sha256}",
+        schema.name, schema.version
     );
     let types = |kind| schema.types(kind).values().map(line).collect();
     let functions = schema.functions.values().map(docs::signature).collect();
@@ -120,7 +126,7 @@ fn overview(
             "Provider settings",
             schema.settings.attributes.iter().map(setting).collect(),
         ),
-        ("Requested limits", guests::requested(schema)),
+        ("Requested limits", limits::requested(schema)),
         last,
     ];
     for (title, lines) in sections {

@@ -9,12 +9,34 @@ use tfwasm_package::{Address, Bundle, cli_config};
 use tfwasm_sandbox::Compiled;
 
 use crate::docs::hcl;
-use crate::guests::{Builtin, BuiltinOption, Fallback, Source};
+use crate::guests::{BuiltinOption, Fallback, Source};
+use crate::load::Builtin;
 use crate::provider::{self, Identity, ProviderOptions};
 use crate::{guests, output, progress};
 
 /// Install guests as a provider; with none named, the built-in random guest
+///
+/// It prints the `required_providers` block. The default folder is `~/.terraform.d/plugins`, or on
+/// Windows `%APPDATA%\terraform.d\plugins`. Making `~/.terraform.d` would hide the credentials of
+/// someone who has `XDG_CONFIG_HOME` or `~/.config/opentofu` from OpenTofu. Such a user gets
+/// `terraform/plugins` under `XDG_DATA_HOME` or `~/.local/share`, or on macOS
+/// `~/Library/Application Support/io.terraform/plugins`. A `provider_installation` block turns those
+/// folders off, so `install` then prints the lines to add to it.
+///
+/// An installed version never changes, since lock files hold its checksum. Other guests, limits or
+/// another runtime get the first guest's version if that is higher, and otherwise the next patch
+/// number. With `--version`, they are an error. After a new version, run `terraform init -upgrade`. A
+/// failed install leaves the previous version working.
+///
+/// With `--as`, the provider takes that address on both public registries' hosts. Its version must be
+/// above every real release and still meet constraints such as `~> 3.6`. So `A.B.C` becomes
+/// `MAJOR.(1000 × (A + 1) + B).C`, where `MAJOR` is 3 for hashicorp/random and otherwise `A`. For
+/// another major version, give `--version`.
+///
+/// Two guests cannot declare the same name. A type that does not begin with the first guest's name
+/// needs `provider = NAME` in its block.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 pub struct Install {
     /// The guests. The first gives the provider its name
     #[arg(value_name = "GUEST.wasm", value_hint = ValueHint::FilePath, conflicts_with = "builtin")]

@@ -12,7 +12,11 @@ use crate::output;
 use tfwasm_package::check_provider_name;
 
 /// Make a guest project with a working resource, its test cases and an example
+///
+/// The folder must be missing or empty. The name starts with a letter, and cannot be `terraform` or
+/// begin with `terraform-` or `opentofu-`. The language `other` starts a guest with no SDK, in Zig.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 pub struct New {
     /// The name of the guest and of its folder: lowercase letters, digits and dashes
     #[arg(value_parser = checked)]

@@ -11,7 +11,16 @@ use crate::output;
 use crate::provider::{self, ProviderOptions};
 
 /// Write a provider's zips, SHA256SUMS and manifest, for a registry or a mirror
+///
+/// Each `terraform-provider-NAME_VERSION_OS_ARCH.zip` holds a runtime, the compiled guests, and the
+/// terms of tfwasm and of the guests' authors. `SHA256SUMS` covers the manifest and every zip of this
+/// version in the folder. A run with no key removes a signature that it outdates.
+///
+/// The same tfwasm, guests and options give the same bytes; a build from source matches an archive only
+/// with the same Rust. The version is never raised for you. Replacing a zip with other contents warns,
+/// since a lock file that holds the old one refuses it.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 pub struct Package {
     #[command(flatten)]
     guests: GuestsOptions,

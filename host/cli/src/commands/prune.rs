@@ -10,7 +10,11 @@ use tfwasm_package::{Address, cli_config, install, remove_leftovers};
 use crate::output;
 
 /// List the installed versions of each provider, and with --remove delete the old ones
+///
+/// Pre-releases above the kept versions stay too, and other providers are never touched. A project
+/// that is locked to a removed version needs `terraform init -upgrade`.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 pub struct Prune {
     /// Only the provider with this name or address [default: all that tfwasm installed]
     #[arg(value_name = "NAME")]

@@ -16,7 +16,16 @@ use crate::provider::{self, Identity, ProviderOptions};
 use crate::{cases, output, progress, releases};
 
 /// Add a provider to a folder that serves as a mirror or a registry; uploads nothing
+///
+/// It writes a filesystem mirror, a network mirror and each guest's `.wasm` file to
+/// `SITE/HOST/NAMESPACE/NAME/`. With a key, it adds `SITE/.well-known/` and `SITE/registry/`. It prints
+/// what a colleague must paste, and warns if the version number hides a breaking change.
+///
+/// Other contents at a published version are an error. A version can gain platforms, if the run also
+/// names one that it has, to compare. An interrupted run leaves the site valid, and the next one tidies
+/// it. A network mirror cannot serve an address whose host has a port.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 pub struct Publish {
     #[command(flatten)]
     guests: GuestsOptions,

@@ -15,14 +15,22 @@ use tfwasm_lifecycle::Provider;
 use tfwasm_package::Address;
 use tfwasm_sandbox::Output;
 
-use crate::guests::{GrantOptions, Source, current_project};
+use crate::guests::{Source, current_project};
+use crate::limits::GrantOptions;
 use crate::provider::AddressOptions;
 use crate::{child, output, progress};
 
 const VARIABLE: &str = "TF_REATTACH_PROVIDERS";
 
 /// Build the project in this folder if need be, and run Terraform or OpenTofu against its guest
+///
+/// The command finds the guest through `TF_REATTACH_PROVIDERS`, so the guest needs no `init`, and no
+/// lock file changes. If the configuration has other providers, run their `init` this way too.
+///
+/// The command gets your environment and Ctrl-C, and its exit code is passed on. When the guest fails,
+/// you see what it printed and where it was. With `TF_LOG=debug`, you see all that it prints.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 pub struct Run {
     /// Serve this guest, and build nothing
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]

@@ -14,11 +14,16 @@ use tfwasm_package::files;
 use tfwasm_testkit::{Event, Report, Suite, capture_guest_output};
 use tfwasm_value::printable;
 
-use crate::guests::{Fallback, GrantOptions, GuestOptions};
+use crate::guests::{Fallback, GuestOptions};
+use crate::limits::GrantOptions;
 use crate::{cases, output};
 
 /// Test a guest with generated configurations and your cases, with no Terraform
+///
+/// The report gives the peak fuel and memory of any one call. The exit code is 1 if anything failed or
+/// could not be read.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 pub struct Test {
     #[command(flatten)]
     guest: GuestOptions,

@@ -11,11 +11,20 @@ use tfwasm_runtime::RELEASE;
 use tfwasm_sandbox::{Compiled, Limits, Platform};
 use tfwasm_value::{printable, quoted};
 
-use crate::guests::{self, Builtin, LimitOptions, Source};
+use crate::guests::Source;
+use crate::limits::{self, LimitOptions};
+use crate::load::Builtin;
 use crate::{output, progress};
 
 /// Prove that a package is this release's runtime and those guests, and nothing else; runs none of it
+///
+/// It makes the package again, and names each file that differs, is missing or does not belong. A zip
+/// that was packed again fails. Of a site it checks the zips and not the indexes, which `init` checks.
+///
+/// It needs the tfwasm that made the package, with its runtimes, and any `--limit` that was given then.
+/// It prints the limits that the guests have.
 #[derive(Args)]
+#[command(verbatim_doc_comment)]
 pub struct Verify {
     /// A zip, the folder of an installed provider, or a site or plugin folder for all that are in it
     #[arg(value_name = "PACKAGE", value_hint = ValueHint::AnyPath)]
@@ -85,7 +94,7 @@ impl Verify {
                     "guests.json lists guests with the SHA-256 {listed}, and the one given has {sha256}"
                 );
             };
-            let other = guests::other_limits(&entry.limits, guest.guest.limits());
+            let other = limits::other(&entry.limits, guest.guest.limits());
             ensure!(
                 other.is_empty(),
                 "guests.json differs: it gives {name} other limits than it asks for. If you agree to them, add `--limit {}`",
@@ -102,7 +111,7 @@ impl Verify {
         ensure!(differences.is_empty(), "{}", differences.join("\n"));
 
         let held = guests.iter().map(|guest| {
-            let limits = guests::other_limits(guest.guest.limits(), &Limits::default());
+            let limits = limits::other(guest.guest.limits(), &Limits::default());
             let limits = if limits.is_empty() {
                 "the default limits".to_owned()
             } else {
