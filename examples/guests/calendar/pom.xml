@@ -78,6 +78,7 @@
             <!-- Once to compile, and once to link. compile.args has what the libraries need. -->
             <kotlinc>
               <arg value="-Xplugin=${org.jetbrains.kotlin:kotlin-serialization-compiler-plugin:jar}"/>
+              <arg value="-Xklib-relative-path-base=${basedir}"/>
               <arg value="@compile.args"/>
             </kotlinc>
             <kotlinc>
