@@ -4,7 +4,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import binaryen from "binaryen";
 
-// Ruby 4.0 works too, but takes five times the memory and fuel to start.
+// Ruby 4.0 works too, but takes over four times the memory and fuel to start.
 const INTERPRETER = "node_modules/@ruby/3.4-wasm-wasi/dist/ruby+stdlib.wasm";
 const ARGUMENTS = ["ruby", "--disable-gems", "-EUTF-8", "-e_=0"];
 // A guest has no files, so the script is part of the program.
