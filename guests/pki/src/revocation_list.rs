@@ -30,6 +30,8 @@ object! {
         signing_key: String = write_only().sensitive().examples([EXAMPLE_KEY]),
         /// In hex, in either case, with or without colons. Write them out: a certificate's `serial` changes when it is signed again.
         serials: Texts = renew_on_change().limit(100_000).examples([["4f2a"]]),
+        /// Those that may leave `serials`, since their certificates have ended. The plan refuses to drop any other, unless the issuer has a new key.
+        removed_serials: Texts = update_in_place().limit(100_000).examples([["4f2a"]]),
         /// In `s`, `m` (minutes), `h`, `d`, `mo` and `y`.
         validity: String = default(VALIDITY).renew_on_change().normalize().examples(["10d"]),
         /// How long before its end it is due. The default is a third of its life.
@@ -73,7 +75,7 @@ fn issuer(arguments: &Value, context: &Context) -> Result<Chain> {
 }
 
 /// As DER has them.
-fn serials(arguments: &Value) -> Result<BTreeSet<Vec<u8>>> {
+fn serials(arguments: &Value, name: &'static str) -> Result<BTreeSet<Vec<u8>>> {
     let read = |text: String| {
         let digits = text
             .trim()
@@ -89,19 +91,19 @@ fn serials(arguments: &Value) -> Result<BTreeSet<Vec<u8>>> {
             .filter(|_| !is_decimal)
             .and_then(|it| <SerialNumber>::new(&it).ok());
         serial.map(|it| it.as_bytes().to_vec()).ok_or_else(|| {
-            refuse("serials")(format!(
+            refuse(name)(format!(
                 "has {text:?}, which is no serial in hex of up to 20 bytes."
             ))
         })
     };
-    texts(arguments, "serials")?.into_iter().map(read).collect()
+    texts(arguments, name)?.into_iter().map(read).collect()
 }
 
 /// Two that are equal need no new list.
 fn terms(arguments: &Value) -> Result<impl PartialEq + use<>> {
     Ok((
         Chain::read(&arguments.get::<String>("issuer")?),
-        serials(arguments)?,
+        serials(arguments, "serials")?,
         Schedule::of(arguments, VALIDITY)?.validity,
         set_entries(&arguments.get("triggers")?),
     ))
@@ -109,8 +111,28 @@ fn terms(arguments: &Value) -> Result<impl PartialEq + use<>> {
 
 fn check(plan: &mut Plan, context: &mut Context) -> Result<()> {
     if_known(Schedule::of(&plan.proposed, VALIDITY))?;
-    if_known(serials(&plan.proposed))?;
-    if_known(issuer(&plan.proposed, context)).map(drop)
+    let [listed, removed] =
+        ["serials", "removed_serials"].map(|it| if_known(serials(&plan.proposed, it)));
+    let issuer = if_known(issuer(&plan.proposed, context))?;
+    match (listed?, removed?, issuer) {
+        (Some(listed), Some(removed), Some(issuer)) if !context.prior().is_null() => {
+            keep_revoked(context.prior(), &issuer, &(&listed | &removed))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A list that is overwritten, or a variable that is forgotten, must not bring a leaked key back.
+fn keep_revoked(prior: &Value, issuer: &Chain, named: &BTreeSet<Vec<u8>>) -> Result<()> {
+    let old = Chain::read(&prior.get::<String>("issuer")?).map_err(refuse("issuer"))?;
+    match serials(prior, "serials")?.difference(named).next() {
+        Some(serial) if old.0[0].key() == issuer.0[0].key() => Err(refuse("serials")(format!(
+            "no longer has {}, so clients would trust that certificate again. Put it back. If the \
+             certificate has ended, name it in `removed_serials`.",
+            hex::encode(serial)
+        ))),
+        _ => Ok(()),
+    }
 }
 
 fn generate(arguments: Arguments, context: &mut Context) -> Result<List> {
@@ -157,7 +179,7 @@ fn generate(arguments: Arguments, context: &mut Context) -> Result<List> {
             crl_entry_extensions: None,
         })
     };
-    let entries: Vec<_> = serials(&arguments)?
+    let entries: Vec<_> = serials(&arguments, "serials")?
         .into_iter()
         .map(entry)
         .collect::<Result<_>>()?;

@@ -50,7 +50,7 @@ fn mutual_tls_survives_a_renewal_a_leak_and_a_new_root(cli: &Cli) {
         .concat()
             + &consumer,
     );
-    shell.run("terraform apply; cp api.pem leaked.pem");
+    shell.run("touch revoked.txt; terraform apply; cp api.pem leaked.pem");
     assert_eq!(workspace.read("opened.txt"), key);
     shell.run(&section("A leaked leaf", "sh").concat());
     deploy();

@@ -9,6 +9,7 @@ use crate::support::{Action, Run, each_cli, tfwasm};
 each_cli!(
     the_plan_refuses_what_the_issuer_may_not_sign,
     a_certificate_is_signed_only_when_it_must_be,
+    a_revocation_list_can_be_put_off_but_drops_no_serial,
     pem_as_people_have_it_works_or_is_named,
 );
 
@@ -164,6 +165,54 @@ fn a_certificate_is_signed_only_when_it_must_be(cli: &Cli) {
     workspace.assert_settled();
     workspace.var("identity", "");
     assert!(workspace.apply_with(&["-destroy"]).instances.is_empty());
+}
+
+fn a_revocation_list_can_be_put_off_but_drops_no_serial(cli: &Cli) {
+    const LIST: &str = "pki_revocation_list.root";
+    let config = |serials: &str, more: &str| {
+        pair("root", None, "P256", "ca = {}")
+            + &format!(
+                r#"resource "pki_revocation_list" "root" {{
+                     issuer      = pki_certificate.root.chain_pem
+                     signing_key = pki_key.root.sealed.private_key_pem
+                     serials     = split(" ", "{serials}")
+                     {more}
+                   }}"#
+            )
+    };
+    let shell = shell(cli, &config("0a", ""));
+    let (workspace, first) = (&shell.0, shell.0.apply());
+    workspace.var("identity", "");
+    let later = r#"renew_before = "1d""#;
+    // A new serial needs the key all the same.
+    for (serials, more) in [("0a", ""), ("0a 0b", later)] {
+        make_due(&shell, LIST);
+        workspace.config(&config(serials, more));
+        let run = workspace.try_apply(&[]).failed();
+        run.assert_error(LIST, &["has no `age_identity`"]);
+    }
+    workspace.config(&config("0a", later));
+    let kept = workspace.apply();
+    assert_eq!(kept.text(LIST, "crl_pem"), first.text(LIST, "crl_pem"));
+    workspace.assert_settled();
+
+    workspace.var("identity", AGE_KEYS[0].identity);
+    workspace.config(&config("0b", ""));
+    for flags in [&[][..], &["-replace", LIST], &["-refresh=false"]] {
+        let run = workspace.try_plan(flags).failed();
+        run.assert_error(LIST, &["no longer has 0a"]);
+    }
+    // Nor when the list is also due, or its issuer is renewed.
+    for due in [LIST, "pki_certificate.root"] {
+        make_due(&shell, due);
+        let run = workspace.try_apply(&[]).failed();
+        run.assert_error(LIST, &["no longer has 0a"]);
+    }
+    workspace.config(&config("0b", r#"removed_serials = ["0A"]"#));
+    workspace.apply();
+    workspace.config(&config("0c", ""));
+    workspace.apply_with(&["-replace=pki_key.root"]);
+    workspace.assert_settled();
 }
 
 fn pem_as_people_have_it_works_or_is_named(cli: &Cli) {
