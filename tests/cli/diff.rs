@@ -57,7 +57,7 @@ fn it_fails_for_a_break_and_names_the_version_that_a_change_calls_for() {
 }
 
 #[test]
-fn a_site_stands_for_its_newest_release_and_publish_warns_of_a_false_promise() {
+fn a_site_stands_for_its_newest_release_and_publish_refuses_a_hidden_break() {
     let folder = Folder::with_demo().with_all_runtimes();
     let publish = |version: &str| {
         folder
@@ -70,20 +70,22 @@ fn a_site_stands_for_its_newest_release_and_publish_warns_of_a_false_promise() {
         (with_further_argument(), "1.9.1", Some("1.10.0")),
         (guest(&schema("demo"), "A"), "2.0.0", None),
         (with_further_argument(), "2.1.0", None),
-        (guest(&schema("demo"), "B"), "2.10.0", Some("3.0.0")),
+        (with_further_argument(), "2.10.0", None),
         (guest(&schema("demo"), "C"), "3.0.0-rc.1", None),
     ] {
         folder.write("demo.wasm", wasm);
         let said = publish(version);
-        assert_eq!(said.contains("promises more"), needed.is_some(), "{said}");
+        assert_eq!(said.contains("is too low"), needed.is_some(), "{said}");
         assert_contains(&said, &[needed.unwrap_or("Published")]);
     }
+    let hidden = folder.line(&format!("{PUBLISH} --version 2.11.0"));
+    assert_refused(&hidden, 1, "these changes call for 3.0.0");
     folder.write("tfwasm.toml", "name = \"demo\"\nlanguage = \"c\"\n");
     let run = folder.line("diff site").failed();
     assert_contains(
         &run.stdout,
         &[
-            r#"Old: result = "B""#,
+            r#"Old: result = "A""#,
             "After 2.10.0, this calls for version 3.0.0",
         ],
     );

@@ -65,20 +65,20 @@ fn an_interrupted_run_lists_nothing_that_is_missing_and_can_be_repeated() {
     shell.args(["-c", r#"ulimit -c 0; ulimit -f 2000; exec "$@""#, "sh"]);
     shell.arg(tfwasm.get_program()).args(PUBLISH.split(' '));
     shell
-        .args(["--version", "1.3.0"])
+        .args(["--version", "2.0.0"])
         .current_dir(folder.path(""));
     let run = Run::of(shell.env("TFWASM_RUNTIMES", "runtimes"));
     assert_eq!(run.code, None, "{run}");
     let after = folder.snapshot("site");
     assert!(before.iter().all(|(name, hash)| after[name] == *hash));
     let zip = format!(
-        "{MIRROR}/terraform-provider-demo_1.3.0_{}.zip",
+        "{MIRROR}/terraform-provider-demo_2.0.0_{}.zip",
         Platform::native()
     );
     assert!(!folder.path(&zip).exists());
 
-    folder.line(&format!("{PUBLISH} --version 1.3.0")).ok();
-    assert_eq!(keys(&folder, "1.3.0.json", "archives").len(), 6);
+    folder.line(&format!("{PUBLISH} --version 2.0.0")).ok();
+    assert_eq!(keys(&folder, "2.0.0.json", "archives").len(), 6);
     let is_leftover = |name: &String| name.contains(".tfwasm-");
     assert!(after.keys().any(is_leftover) && !folder.files("site").iter().any(is_leftover));
 }

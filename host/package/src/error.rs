@@ -24,7 +24,8 @@ pub enum Error {
     #[error(
         "the runtime for {platform}, {}, {problem}. Get the runtimes of tfwasm {release} from its \
          release archive, or run `scripts/runtimes {platform}` in its checkout. They go in \
-         `runtimes` beside tfwasm, or in the folder that TFWASM_RUNTIMES names",
+         `runtimes` beside tfwasm, or in the folder that TFWASM_RUNTIMES names. To do without this \
+         platform, name the others with --platform",
         path.display()
     )]
     Runtime {
@@ -35,7 +36,7 @@ pub enum Error {
     },
     #[error(
         "{} holds version {version} with other contents, and lock files hold their checksum. \
-         Give this one another --version",
+         Raise the version in the guest's source, or give another --version",
         path.display()
     )]
     VersionTaken { version: Version, path: PathBuf },

@@ -2,7 +2,7 @@
 
 use std::path::{self, Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueHint};
 use semver::Version;
 use tfwasm_package::site::{self, Publication};
@@ -19,7 +19,7 @@ use crate::{cases, output, progress, releases};
 ///
 /// It writes a filesystem mirror, a network mirror and each guest's `.wasm` file to
 /// `SITE/HOST/NAMESPACE/NAME/`. With a key, it adds `SITE/.well-known/` and `SITE/registry/`. It prints
-/// what a colleague must paste, and warns if the version number hides a breaking change.
+/// what a colleague must paste, and refuses a version number that hides a breaking change.
 ///
 /// Other contents at a published version are an error. A version can gain platforms, if the run also
 /// names one that it has, to compare. An interrupted run leaves the site valid, and the next one tidies
@@ -68,10 +68,13 @@ impl Publish {
         let guests = self.provider.limits.load_all(&sources)?;
         let identity = self.provider.identity(&guests)?;
         // An earlier file that cannot be read must not hold up a release.
-        if let Err(error) = self.check_version(&identity, &sources, &guests) {
-            output::warning(format_args!(
+        match self.hidden_changes(&identity, &sources, &guests) {
+            Ok(None) => {}
+            Ok(Some((Impact::Breaks, changes))) => bail!(changes),
+            Ok(Some((_, changes))) => output::warning(changes),
+            Err(error) => output::warning(format_args!(
                 "this was not compared with the version before: {error:#}"
-            ));
+            )),
         }
         let archives = identity.archives(&guests, runtimes)?;
         let publication = Publication {
@@ -123,19 +126,19 @@ impl Publish {
         output::print(steps.join("\n\n"))
     }
 
-    /// Warns if the version promises more than holds since the release before it.
-    fn check_version(
+    /// The worst changes since the release before, if the version is too low for them.
+    fn hidden_changes(
         &self,
         identity: &Identity,
         sources: &[Source],
         guests: &[Compiled],
-    ) -> Result<()> {
+    ) -> Result<Option<(Impact, String)>> {
         let folder = self.out.join(identity.addresses[0].folder());
         let before = site::releases(&folder)
             .into_iter()
             .rfind(|it| *it <= identity.version);
         let Some(before) = before.filter(|it| *it != identity.version) else {
-            return Ok(());
+            return Ok(None);
         };
         let mut kept = site::kept(&folder);
         kept.retain(|it| it.version == before);
@@ -174,21 +177,17 @@ impl Publish {
             found.extend(changes.map(|it| (it.impact, format!("{}: {}", it.subject, it.summary))));
         }
         let Some(worst) = releases::worst(found.iter().map(|it| it.0)) else {
-            return Ok(());
+            return Ok(None);
         };
         let ([old, new], needed) = (&versions, releases::called_for(&versions[0], Some(worst)));
-        if Version::new(new.major, new.minor, new.patch) < needed {
-            let list = found
-                .iter()
-                .filter(|it| it.0 == worst)
-                .map(|it| format!("\n  {}", it.1));
-            output::warning(format_args!(
-                "{new} promises more than holds. Since {old}, these changes call for {needed}:{}\n\
-                 `tfwasm diff` with the .wasm file of {before} in the site shows each.",
-                String::from_iter(list)
-            ));
-        }
-        Ok(())
+        let list = found.iter().filter(|it| it.0 == worst);
+        let changes = format!(
+            "version {new} is too low. Since {old}, these changes call for {needed}:{}\n\
+             Raise the version in the guest's source. `tfwasm diff` with the .wasm file of {before} in \
+             the site shows each change.",
+            String::from_iter(list.map(|it| format!("\n  {}", it.1)))
+        );
+        Ok((Version::new(new.major, new.minor, new.patch) < needed).then_some((worst, changes)))
     }
 
     /// What a colleague must paste, and how to lock all platforms.
