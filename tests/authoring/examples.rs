@@ -8,6 +8,9 @@ use crate::support::{AGE_KEYS, Cli, Run, Workspace, repository};
 
 each_language!([rust, go, c, other; python, js] an_example_passes_its_cases_and_applies);
 
+/// Each takes minutes to build or to compile, so it has an ignored test of its own.
+const HEAVY: [&str; 2] = ["calendar", "erb"];
+
 fn an_example_passes_its_cases_and_applies(language: &str) {
     let mut tried = 0;
     for entry in fs::read_dir(repository().join("examples/guests")).unwrap() {
@@ -16,41 +19,59 @@ fn an_example_passes_its_cases_and_applies(language: &str) {
             continue;
         }
         let example = tfwasm_author::Project::open(&source).unwrap();
-        if example.language().as_str() != language {
-            continue;
+        if example.language().as_str() == language && !HEAVY.contains(&example.name()) {
+            passes_its_cases_and_applies(example.name());
+            tried += 1;
         }
-        let project = Project::empty(example.name());
-        project.copy_from(&source);
-        project.run("build").ok();
-        project.assert_tests_pass();
-        // Longer lives, as `tests/testkit/lifecycles.rs` plays for the random guest.
-        Run::of(
-            project
-                .command("test")
-                .args(["--seed", "20", "--steps", "8", "--runs", "6"]),
-        )
-        .ok();
-
-        let plugins = project.install(&[]);
-        for cli in [Cli::terraform(), Cli::tofu()] {
-            let workspace = project.example(cli, &plugins);
-            workspace.var("recipient", AGE_KEYS[0].recipient);
-            workspace.var("age_identity", AGE_KEYS[0].identity);
-            let outputs = &workspace.apply().json["outputs"];
-            assert!(
-                !outputs.as_object().unwrap().is_empty(),
-                "{source:?} shows nothing"
-            );
-            workspace.assert_settled();
-            match example.name() {
-                "subnet" => an_unknown_size_hides_only_its_own_subnet(&workspace),
-                "cloudname" => assert!(outputs.to_string().contains("acme-"), "{outputs}"),
-                _ => {}
-            }
-        }
-        tried += 1;
     }
     assert!(tried > 0, "there is no example in {language}");
+}
+
+#[test]
+#[ignore = "for `scripts/test all`"]
+fn the_example_in_kotlin_passes_its_cases_and_applies() {
+    passes_its_cases_and_applies("calendar");
+}
+
+#[test]
+#[ignore = "for `scripts/test all`"]
+fn the_example_in_ruby_passes_its_cases_and_applies() {
+    passes_its_cases_and_applies("erb");
+}
+
+fn passes_its_cases_and_applies(name: &str) {
+    let project = Project::empty(name);
+    project.copy_from(&repository().join("examples/guests").join(name));
+    project.run("build").ok();
+    project.assert_tests_pass();
+    // Longer lives, as `tests/testkit/lifecycles.rs` plays for the random guest.
+    Run::of(
+        project
+            .command("test")
+            .args(["--seed", "20", "--steps", "8", "--runs", "6"]),
+    )
+    .ok();
+
+    let plugins = project.install(&[]);
+    for cli in [Cli::terraform(), Cli::tofu()] {
+        let workspace = project.example(cli, &plugins);
+        workspace.var("recipient", AGE_KEYS[0].recipient);
+        workspace.var("age_identity", AGE_KEYS[0].identity);
+        let outputs = &workspace.apply().json["outputs"];
+        assert!(
+            !outputs.as_object().unwrap().is_empty(),
+            "{name} shows nothing"
+        );
+        workspace.assert_settled();
+        let assert_shows = |text| assert!(outputs.to_string().contains(text), "{outputs}");
+        match name {
+            "subnet" => an_unknown_size_hides_only_its_own_subnet(&workspace),
+            "cloudname" => assert_shows("acme-"),
+            "calendar" => assert_shows("2027-01-16"),
+            "erb" => assert_shows("server 10.0.0.2:8080;"),
+            _ => {}
+        }
+    }
 }
 
 fn an_unknown_size_hides_only_its_own_subnet(workspace: &Workspace) {

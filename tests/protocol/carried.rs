@@ -78,7 +78,7 @@ async fn only_the_seed_reaches_the_state() {
         inner.keys().cloned().collect::<Vec<_>>()
     };
     assert_eq!(fields(&plan), ["first_plan", "pending", "seed", "version"]);
-    assert_eq!(fields(&new), ["seed", "version"]);
+    assert_eq!(fields(&new), ["inventory", "seed", "version"]);
 }
 
 #[tokio::test]

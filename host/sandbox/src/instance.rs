@@ -154,7 +154,7 @@ fn fault(error: &wasmtime::Error, limits: &Limits) -> Fault {
         Some(Trap::AllocationTooLarge) => limits.exceeded(Limit::Memory),
         None if error.is::<GcHeapOutOfMemory<()>>() => limits.exceeded(Limit::Memory),
         None if error.is::<ThrownException>() => {
-            Fault::Crashed("it threw an exception that nothing caught".to_owned())
+            Fault::Crashed("it threw an exception that nothing caught; only a handler in the guest can print its text".to_owned())
         }
         // wasmtime keeps this error's type private. A test with a real guest pins the wording.
         None if cause.contains("fuel allocated for hostcalls") => limits.exceeded(Limit::Value),

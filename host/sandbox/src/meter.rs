@@ -67,10 +67,10 @@ impl ResourceLimiter for Meter {
         _: Option<usize>,
     ) -> wasmtime::Result<bool> {
         let total = self.memory.saturating_add((desired - current) as u64);
+        self.memory = total.min(self.limits.memory);
         if total > self.limits.memory {
             return Err(self.fail_growth(self.limits.exceeded(Limit::Memory)));
         }
-        self.memory = total;
         Ok(true)
     }
 

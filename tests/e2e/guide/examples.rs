@@ -174,6 +174,8 @@ fn the_guests_of_the_guides_pass_their_cases(cli: &Cli) {
     shell.run("tfwasm new demo --lang python");
     let more = written_blocks().filter(|it| it.language == "python" && it.section != TUTORIAL);
     let more = String::from_iter(more.map(|it| it.text.as_str()));
+    // The guide asks for this edit in words.
+    let more = more.replace(r#""demo_token","#, r#""demo_token", seal=True,"#);
     shell
         .0
         .write("demo/main.py", blocks(TUTORIAL, "python").concat() + &more);

@@ -232,7 +232,7 @@ fn a_module_holds_the_pair_and_a_new_version_triggers_a_replace(cli: &Cli) {
     let mut team = Team::new(cli, false, |config| {
         config.replace(
             "login               = true",
-            &format!("login = true {lifecycle}"),
+            &format!("login = true\n{lifecycle}"),
         )
     });
     let workspace = &team.shell.0;

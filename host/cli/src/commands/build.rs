@@ -15,9 +15,9 @@ use crate::{output, progress};
 /// previous file.
 ///
 /// Only `build` and `run` build. `diff` fails, and the others warn, if the file is *stale*: a source was
-/// edited or removed, or there is a new file of code. Hidden files, `dist/`, `docs/`, `example/`, a
-/// site, the README, and `.hcl` and `.tf` files are no sources. Build again yourself after changing a
-/// dependency outside the project.
+/// edited or removed, or there is a new file of code. Data at the project's top, logs, states and plans
+/// are sources only if a source names them. Hidden files, `dist/`, `docs/`, `example/`, a site, the
+/// README and `cases.hcl` never are. Build again yourself after changing a dependency outside the project.
 #[derive(Args)]
 #[command(verbatim_doc_comment)]
 pub struct Build {}

@@ -51,7 +51,7 @@ impl New {
             Language::Js => "npm install\n    ",
             Language::Rust => "rustup target add wasm32-unknown-unknown\n    ",
             Language::Other => {
-                "# It starts in Zig 0.15. For another language, change `build` in tfwasm.toml.\n    "
+                "# It starts in Zig 0.17. For another language, change `build` in tfwasm.toml.\n    "
             }
             _ => "",
         };

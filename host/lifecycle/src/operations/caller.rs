@@ -51,7 +51,8 @@ impl Caller<'_> {
             ),
             Fault::Limit { setting, .. } => format!(
                 "If that much is expected, add `--limit {setting}=N` to the tfwasm command. A guest \
-                 can also ask for more, with `limits` in its schema."
+                 can also ask for more, with `limits` in its schema. Otherwise look in the guest for \
+                 a loop or a recursion with no end."
             ),
             Fault::Crashed(_) | Fault::Malformed(_) if !self.guest.is_packaged() => {
                 "This is a bug in the guest.".to_owned()

@@ -45,7 +45,9 @@ pub enum LoadError {
         "was built for version {0} of the guest contract, and this tfwasm supports {CONTRACT}; a later version needs a newer tfwasm"
     )]
     Contract(String),
-    #[error("imports {0}, which the sandbox does not offer; it offers only WASI")]
+    #[error(
+        "imports {0}, which the sandbox does not offer; it offers only WASI, so build for that and not for JavaScript or another host"
+    )]
     Import(String),
     #[error(
         "would cost too much to compile: it has {0}. No option lifts this, so its author must make it simpler"
@@ -114,22 +116,23 @@ impl Survey {
 /// What [`Survey::contract`] holds, unless the file imports what the sandbox does not offer.
 fn kind(is_component: bool, imports: &[String], exports: &[String]) -> Result<String, LoadError> {
     let is_wasi_3 = |name: &String| name.starts_with("wasi:") && name.contains("@0.3.");
-    let lacks = |name| !exports.iter().any(|it| it == name);
+    if is_component && imports.iter().chain(exports).any(is_wasi_3) {
+        return Err(LoadError::Feature(features::WASI_3));
+    }
     let (contract, is_offered): (_, fn(&str) -> bool) = match is_component {
-        _ if imports.iter().chain(exports).any(is_wasi_3) => {
-            return Err(LoadError::Feature(features::WASI_3));
-        }
         true => (contract(imports, exports)?, |name| {
             name.starts_with("wasi:") || name.starts_with("tfwasm:guest/types@")
         }),
-        false if lacks("_start") => return Err(LoadError::NoStart),
-        false if lacks("memory") => return Err(LoadError::NoMemory),
         false => ("plain (WASI preview 1)".to_owned(), |name| {
             name.split_once("::").unzip().0 == Some(preview1::MODULE)
         }),
     };
+    let lacks = |name| !is_component && !exports.iter().any(|it| it == name);
+    // A module for a JavaScript host has no `_start` either, but its import says more.
     match imports.iter().find(|name| !is_offered(name)) {
         Some(import) => Err(LoadError::Import(quoted(import))),
+        None if lacks("_start") => Err(LoadError::NoStart),
+        None if lacks("memory") => Err(LoadError::NoMemory),
         None => Ok(contract),
     }
 }
