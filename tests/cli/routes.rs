@@ -106,7 +106,7 @@ fn a_web_server_is_a_network_mirror(cli: &Cli) {
     let publish = format!("publish demo.wasm --source {SOURCE} --out site/providers");
     let first = folder.line(&publish).ok();
     folder.write("demo.wasm", guest(&schema("demo"), "B"));
-    let second = folder.line(&format!("{publish} --version 1.3.0")).ok();
+    let second = folder.line(&format!("{publish} --version 2.0.0")).ok();
 
     let url = format!("{}/providers", server.host);
     let fresh = |published| {
@@ -161,7 +161,7 @@ fn the_layout_goes_through_an_oci_registry(cli: &Cli) {
     let publish = format!("publish demo.wasm --source {SOURCE} --out site --oci layout");
     let first = folder.line(&publish).ok();
     folder.write("demo.wasm", guest(&schema("demo"), "B"));
-    let second = folder.line(&format!("{publish} --version 1.3.0")).ok();
+    let second = folder.line(&format!("{publish} --version 2.0.0")).ok();
 
     for (published, result) in [(first, "A"), (second, "B")] {
         let on_server = |text: &String| text.replace("REGISTRY", &server.host);
