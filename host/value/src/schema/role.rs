@@ -61,8 +61,8 @@ pub struct Computed {
     pub known: Known,
     /// A state in which it is null is upgraded, whatever its version.
     pub backfill: bool,
-    /// It is the moment at which the resource is replaced.
-    pub ends: bool,
+    /// If it is the moment of expiry, what then happens.
+    pub expires: Option<Expires>,
 }
 
 /// What an update in place does to a result.
@@ -72,8 +72,6 @@ pub enum OnUpdate {
     Follow(Inputs),
     /// It is a map with the keys of that argument, and is kept element by element.
     KeyedBy(String, Inputs),
-    /// It follows, and is the moment at which an update renews the resource.
-    Renew(Inputs),
 }
 
 /// The arguments that a result follows.
@@ -203,9 +201,7 @@ impl Computed {
         Ok(Self {
             on_update: match (keyed_by, expires, inputs) {
                 (Some(by), _, inputs) => OnUpdate::KeyedBy(by, inputs.unwrap_or(Inputs::All)),
-                (_, Some(Expires::Update), inputs) => {
-                    OnUpdate::Renew(inputs.unwrap_or(Inputs::All))
-                }
+                (_, Some(Expires::Update), None) => OnUpdate::Follow(Inputs::All),
                 (_, _, inputs) => inputs.map_or(OnUpdate::Keep, OnUpdate::Follow),
             },
             known: match (costly, seedless) {
@@ -214,7 +210,7 @@ impl Computed {
                 (false, false) => Known::WithSeed,
             },
             backfill,
-            ends: expires == Some(Expires::Replace),
+            expires,
         })
     }
 }
@@ -275,9 +271,7 @@ impl super::Attribute {
     pub fn follows(&self) -> Option<&Inputs> {
         match &self.result()?.on_update {
             OnUpdate::Keep => None,
-            OnUpdate::Follow(inputs) | OnUpdate::KeyedBy(_, inputs) | OnUpdate::Renew(inputs) => {
-                Some(inputs)
-            }
+            OnUpdate::Follow(inputs) | OnUpdate::KeyedBy(_, inputs) => Some(inputs),
         }
     }
 
@@ -288,11 +282,8 @@ impl super::Attribute {
         }
     }
 
-    /// If it is the moment of expiry, what then happens.
     pub fn expires(&self) -> Option<Expires> {
-        let result = self.result()?;
-        let renews = matches!(result.on_update, OnUpdate::Renew(_)).then_some(Expires::Update);
-        renews.or(result.ends.then_some(Expires::Replace))
+        self.result()?.expires
     }
 
     pub fn is_argument(&self) -> bool {

@@ -2,7 +2,8 @@
 
 use super::document::{Object, SchemaError};
 use super::{
-    Argument, Attribute, Block, Computed, Kind, Known, OnChange, OnUpdate, Presence, Resource, Role,
+    Argument, Attribute, Block, Computed, Expires, Kind, Known, OnChange, OnUpdate, Presence,
+    Resource, Role,
 };
 use crate::Type;
 
@@ -27,7 +28,7 @@ fn known(known: Known) -> Computed {
         on_update: OnUpdate::Keep,
         known,
         backfill: false,
-        ends: false,
+        expires: None,
     }
 }
 
@@ -272,11 +273,7 @@ fn never_renew(attribute: &mut Attribute) {
         Role::Argument(argument) if argument.on_change == OnChange::Renew => {
             argument.on_change = OnChange::Replace;
         }
-        Role::Result(result) => {
-            if let OnUpdate::Renew(inputs) = &result.on_update {
-                (result.on_update, result.ends) = (OnUpdate::Follow(inputs.clone()), true);
-            }
-        }
+        Role::Result(result) => result.expires = result.expires.and(Some(Expires::Replace)),
         _ => {}
     }
 }
