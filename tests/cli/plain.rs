@@ -184,7 +184,6 @@ fn a_schema_has_no_plan_hook_and_no_envelope() {
         folder.line("inspect demo.wasm")
     };
     let mut document = schema("demo");
-    document.as_object_mut().unwrap().remove("revision");
     document["warnings"] = json!([]);
     assert_contains(
         &inspect(&document).ok().stdout,

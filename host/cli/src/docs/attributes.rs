@@ -45,10 +45,12 @@ fn describe(block: &Block, path: &[&str], resource: Option<&Resource>, parts: &m
 
 fn group(attribute: &Attribute) -> &'static str {
     let [required, optional, read_only] = GROUPS;
-    match () {
-        _ if attribute.is_needed() => required,
-        _ if attribute.is_argument() => optional,
-        _ => read_only,
+    if attribute.is_needed() {
+        required
+    } else if attribute.is_argument() {
+        optional
+    } else {
+        read_only
     }
 }
 

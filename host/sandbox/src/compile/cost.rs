@@ -305,7 +305,7 @@ impl Scope {
 /// The units of code that store or load one field of an object.
 const FIELD: u64 = 2;
 
-/// Some instructions become many, with their checks of bounds, fuel and time. A unit takes the compiler
+/// Some instructions become many, with their checks of bounds and fuel. A unit takes the compiler
 /// up to about 2 KB.
 fn weight(operator: &Operator<'_>) -> u64 {
     use Operator::*;
