@@ -31,8 +31,17 @@ type Behaviour = fn(&Plan) -> Reply;
 
 #[test]
 fn each_kind_of_fault_is_found_and_named() {
-    let faults: [(Behaviour, &str); 5] = [
+    let faults: [(Behaviour, &str); 6] = [
         (|_| crash(), "The guest failed in the plan"),
+        (
+            // How an SDK reports an uncaught exception.
+            |_| {
+                let mut answer = refuse("KeyError", "")?;
+                answer.diagnostics[0].path = tfwasm_value::Path::attribute("tfwasm:crash");
+                Ok(answer)
+            },
+            "The guest failed in the plan",
+        ),
         (
             |_| answer(Value::object([("size", 0.into())])),
             "rules was broken in the plan",
