@@ -17,6 +17,16 @@ pub struct Output<'a> {
 }
 
 impl Output<'_> {
+    /// Its lines as a paragraph for the end of a message, or nothing. A plain guest's fault has shown some already.
+    pub fn paragraph(lines: impl IntoIterator<Item = String>, message: &str) -> String {
+        let lines = lines.into_iter().map(|line| format!("\n  | {line}"));
+        let lines: String = lines.filter(|line| !message.contains(line)).collect();
+        if lines.is_empty() {
+            return lines;
+        }
+        format!("\n\nThe last that the guest printed:{lines}")
+    }
+
     /// Whether the call trapped, and the lines end with where. A provider keeps no backtraces.
     pub fn has_backtrace(&self) -> bool {
         self.backtrace.is_some()

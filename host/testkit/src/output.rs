@@ -49,12 +49,7 @@ pub(crate) fn clear() {
     LINES.take();
 }
 
-/// A paragraph for the end of a message, or nothing. A plain guest's fault has shown some lines already.
+/// A paragraph for the end of a message, or nothing.
 pub(crate) fn take(message: &str) -> String {
-    let lines = LINES.take().into_iter().map(|line| format!("\n  | {line}"));
-    let lines: String = lines.filter(|line| !message.contains(line)).collect();
-    if lines.is_empty() {
-        return lines;
-    }
-    format!("\n\nThe last that the guest printed:{lines}")
+    Output::paragraph(LINES.take(), message)
 }

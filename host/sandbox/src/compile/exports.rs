@@ -6,7 +6,6 @@ use tfwasm_value::schema::GuestSchema;
 use wasmtime::component::{ComponentNamedList, Lift, Lower};
 
 use super::LoadError;
-use crate::Limits;
 use crate::bindings::exports::tfwasm::guest::{
     functions, importing, resources, spelling, upgrading,
 };
@@ -16,6 +15,7 @@ use crate::diagnostics::text;
 use crate::instance::Context;
 use crate::linked::{Contract, Export, Linked};
 use crate::plain::{self, WIDTH};
+use crate::{Limits, Output};
 
 const DESCRIBE: Export = ("schema", "describe");
 const MAX_SCHEMA: usize = 8 << 20;
@@ -42,21 +42,13 @@ pub(super) fn inspect(
     });
     inspected.map_err(|error| match error {
         LoadError::Describe(fault, _) => {
-            let shown = show(&last_lines.take(), &fault.to_string());
+            let lines: Vec<String> = last_lines.take();
+            let last = lines[lines.len().saturating_sub(MAX_LINES)..].iter();
+            let shown = Output::paragraph(last.map(|line| text(line, WIDTH)), &fault.to_string());
             LoadError::Describe(fault, shown)
         }
         other => other,
     })
-}
-
-/// A paragraph with the last lines, less those that a plain guest's fault has shown.
-fn show(lines: &[String], fault: &str) -> String {
-    let last = lines[lines.len().saturating_sub(MAX_LINES)..].iter();
-    let last = last.map(|line| format!("\n  | {}", text(line, WIDTH)));
-    match String::from_iter(last.filter(|line| !fault.contains(line))) {
-        shown if shown.is_empty() => shown,
-        shown => format!("\n\nThe last that the guest printed:{shown}"),
-    }
 }
 
 fn describe(linked: &Linked, context: &Context<'_>) -> Result<String, LoadError> {
